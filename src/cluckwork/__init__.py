@@ -1,0 +1,1 @@
+"""A sales and production book for egg farms."""

@@ -1,0 +1,1 @@
+"""What every service shares: access, money, paging, errors, lifecycles, idempotency, audit."""
