@@ -1,0 +1,111 @@
+"""The files of the local Postgres, and their making."""
+
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+from cluckwork.db.local.account import HAS_PROC, as_owner_of, hand_over, is_root, way_into
+from cluckwork.db.local.errors import PostgresError
+from cluckwork.db.local.programs import find_programs
+
+USER = DATABASE = "cluckwork"
+PORT = 5432  # only part of the socket's name
+SOCKET = f".s.PGSQL.{PORT}"
+SERVER_PROGRAMS = ("postgres", "initdb")
+
+# Written once into postgresql.conf, where an operator can change them.
+TUNING = """
+shared_buffers = 256MB
+max_connections = 200
+random_page_cost = 1.1
+jit = off
+log_checkpoints = off
+"""
+
+
+class Cluster:
+    """Everything under `postgres/` in a data folder."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.data = folder / "data"
+        self.log = folder / "postgres.log"
+        self.pid_file = self.data / "postmaster.pid"
+        self.holders_lock = folder / "holders.lock"  # shared by all who use the server
+        self.keeper_lock = folder / "keeper.lock"  # held by the one who makes or runs it
+        self.server_lock = folder / "server.lock"  # inherited by every Postgres process
+
+    def make_folder(self) -> None:
+        # Without /proc, the unprivileged account has to walk in through these two.
+        mode = 0o711 if is_root() and not HAS_PROC else 0o700
+        self.folder.parent.mkdir(mode, parents=True, exist_ok=True)
+        self.folder.mkdir(mode, exist_ok=True)
+
+    def prepare(self, keeper_lock: int) -> Path:
+        """Make the database if there is none, and return the programs that can open it."""
+        if not self.data.exists():
+            return self._create(keeper_lock)
+        hand_over(self.data)
+        return find_programs(SERVER_PROGRAMS, self._major(), **as_owner_of(self.data))
+
+    def _major(self) -> int:
+        try:
+            return int((self.data / "PG_VERSION").read_text())
+        except (FileNotFoundError, ValueError):
+            raise PostgresError(
+                f"{self.data} has no valid PG_VERSION file, so it is not a whole database. "
+                "Move it aside, then restore a backup."
+            ) from None
+
+    def _create(self, keeper_lock: int) -> Path:
+        """Build the database beside its place, and move it there only when it is whole."""
+        draft = self.folder / "draft"
+        shutil.rmtree(draft, ignore_errors=True)
+        draft.mkdir(0o700)
+        try:
+            hand_over(draft)
+            programs = find_programs(SERVER_PROGRAMS, **as_owner_of(draft))
+            _initialise(draft, programs, keeper_lock)
+            draft.rename(self.data)
+            sync(self.folder)
+        finally:
+            shutil.rmtree(draft, ignore_errors=True)
+        return programs
+
+
+def sync(path: Path) -> None:
+    """Put a file, or the names in a folder, safely on disk."""
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+def _initialise(draft: Path, programs: Path, keeper_lock: int) -> None:
+    with way_into(draft) as (path, descriptor):
+
+        def run(program: str, *arguments: str, sql: str = "") -> None:
+            done = subprocess.run(
+                [programs / program, *arguments],
+                input=sql.encode(),
+                capture_output=True,
+                # Should we be killed, the next start waits until this program has ended.
+                pass_fds=(descriptor, keeper_lock),
+                **as_owner_of(draft),
+            )
+            if done.returncode:
+                raise PostgresError(
+                    f"Could not make a database in {draft.parent}. Fix what {program} reports, or "
+                    f"choose another data folder:\n{done.stderr.decode(errors='replace').strip()}"
+                )
+
+        # Trust is safe: the only way in is a socket inside this private folder.
+        options = ("--auth-local=trust", "--auth-host=reject", "--encoding=UTF8", "--locale=C")
+        run("initdb", "-D", path, "-U", USER, *options)
+        single_user = ("--single", "-D", path, "-c", "exit_on_error=on", "postgres")
+        run("postgres", *single_user, sql=f"CREATE DATABASE {DATABASE}\n")
+    with (draft / "postgresql.conf").open("a") as settings:
+        settings.write(TUNING)
+    sync(draft / "postgresql.conf")

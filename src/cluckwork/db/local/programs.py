@@ -1,0 +1,52 @@
+"""Find a folder of Postgres programs of the right major version."""
+
+import os
+import re
+import subprocess
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from cluckwork.db.local import fetch
+
+MAJORS = (18, 17, 16, 15)
+LAYOUTS = (
+    "/usr/lib/postgresql/{major}/bin",  # Debian, Ubuntu
+    "/usr/pgsql-{major}/bin",  # RHEL, Fedora
+    "/opt/homebrew/opt/postgresql@{major}/bin",
+    "/usr/local/opt/postgresql@{major}/bin",
+    "/home/linuxbrew/.linuxbrew/opt/postgresql@{major}/bin",
+    "/Applications/Postgres.app/Contents/Versions/{major}/bin",
+)
+
+
+def find_programs(names: Sequence[str], major: int | None = None, **run_as: Any) -> Path:
+    """Return a folder that holds all the named programs, fetching them if the machine has none.
+
+    Any supported version will do unless `major` names one. `run_as` holds the `subprocess`
+    arguments that they will run with: programs which that account cannot run are passed over.
+    """
+    majors = MAJORS if major is None else (major,)
+    for folder in _folders(names[0], majors):
+        complete = all(os.access(folder / name, os.X_OK) for name in names)
+        if complete and _major_of(folder / names[0], run_as) in majors:
+            return folder
+    return fetch.fetch_programs(majors[0])
+
+
+def _folders(name: str, majors: Sequence[int]) -> Iterator[Path]:
+    for major in majors:
+        yield from (Path(layout.format(major=major)) for layout in LAYOUTS)
+    for entry in os.get_exec_path():
+        yield Path(os.path.realpath(Path(entry, name))).parent
+    for major in majors:
+        yield fetch.prefix_of(major) / "bin"
+
+
+def _major_of(program: Path, run_as: dict[str, Any]) -> int | None:
+    try:
+        printed = subprocess.run([program, "--version"], capture_output=True, **run_as).stdout
+    except OSError:
+        return None
+    version = re.search(rb"\(PostgreSQL\) (\d+)", printed)
+    return int(version[1]) if version else None
