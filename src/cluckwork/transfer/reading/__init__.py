@@ -1,0 +1,1 @@
+"""Turn a spreadsheet file into typed rows. Nothing here touches the database."""

@@ -1,0 +1,42 @@
+"""What the readers of a column share."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+from typing import TypeVar
+
+# Only a workbook has cells that are already numbers or dates. An empty cell is "".
+Cell = str | Decimal | date
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, slots=True)
+class Unreadable:
+    cause: str
+
+
+class UnclearColumn(Exception):
+    """No cell of a column can be trusted. `cell` is an example, and `cause` follows it."""
+
+    def __init__(self, cell: Cell, cause: str) -> None:
+        self.cell = cell
+        self.cause = cause
+
+
+def show(cell: object) -> str:
+    """A cell as a message quotes it: short, and with control characters spelled out."""
+    text = str(cell)
+    return repr(text if len(text) <= 60 else text[:60] + "…")
+
+
+def proven_style(readings: Mapping[Cell, Mapping[str, T]]) -> str | None:
+    """The style that most cells admit as their only one, given each cell's reading by style."""
+    votes = Counter(next(iter(styles)) for styles in readings.values() if len(styles) == 1)
+    return votes.most_common(1)[0][0] if votes else None
+
+
+def first_ambiguous(readings: Mapping[Cell, Mapping[str, T]]) -> Cell | None:
+    return next((cell for cell, styles in readings.items() if len(set(styles.values())) > 1), None)

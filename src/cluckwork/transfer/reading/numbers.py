@@ -1,0 +1,145 @@
+"""Read a column of numbers, deciding once for the whole column what its decimal mark is."""
+
+import re
+import unicodedata
+from collections.abc import Collection
+from decimal import Decimal
+from functools import cache
+
+from babel import Locale, UnknownLocaleError
+
+from cluckwork.transfer.reading.cells import (
+    Cell,
+    UnclearColumn,
+    Unreadable,
+    first_ambiguous,
+    proven_style,
+    show,
+)
+
+MAX_LENGTH = 60
+
+
+def _style(decimal: str, thousands: str) -> re.Pattern[str]:
+    # Groups of two before the last group are the Indian way: 12,34,567.
+    first, group = r"[1-9]\d{0,2}", rf"[{thousands} '\u2019]"
+    whole = rf"{first}(?:{group}\d{{3}})+|[1-9]\d?(?:{group}\d\d)+{group}\d{{3}}|\d*"
+    return re.compile(rf"({whole})(?:[{decimal}](\d+))?([eE][-+]?\d\d?)?")
+
+
+_STYLES = {"point": _style(".", ","), "comma": _style(",", ".")}
+_PARTS = re.compile(r"(\D*?)([.,]?\d(?:.*\d)?)(\D*)")
+# The cent sign is left out: 50¢ is not 50.
+_SIGN = re.compile(r"[a-z]{0,2}[$£¥֏৳฿៛\u20a0-\u20c0]")
+
+
+def read_numbers(
+    cells: Collection[Cell],
+    *,
+    style: str | None,
+    currency: str | None = None,
+    decimals: int | None = None,
+) -> dict[Cell, Decimal | Unreadable]:
+    """Read each distinct cell.
+
+    `currency` allows signs beside the digits. `decimals` is how many the column's values
+    usually have, where that is known, which can settle a column that is otherwise ambiguous.
+    """
+    results: dict[Cell, Decimal | Unreadable] = {}
+    readings: dict[Cell, dict[str, Decimal]] = {}
+    signs: dict[str, Cell] = {}
+    for cell in cells:
+        if isinstance(cell, Decimal):
+            results[cell] = cell
+            continue
+        digits, sign = _split(str(cell))
+        readings[cell] = _readings(digits) if not sign or _is_sign(sign, currency) else {}
+        if readings[cell] and sign and sign not in _own_signs(currency):
+            signs.setdefault(sign, cell)
+    _refuse_mixed_signs(signs, readings, currency)
+
+    style = style or proven_style(readings) or _settle(readings, decimals)
+    for cell, styles in readings.items():
+        if style in styles:
+            results[cell] = styles[style]
+        elif styles:
+            results[cell] = Unreadable(f"{show(cell)} does not use this column's decimal {style}.")
+        else:
+            wanted = f"an amount in {currency}" if currency else "a number"
+            results[cell] = Unreadable(f"{show(cell)} is not {wanted}.")
+    return results
+
+
+def _split(text: str) -> tuple[str, str]:
+    """Separate the digits, with their minus, from whatever else stands beside them."""
+    # This makes full-width digits and no-break spaces plain, but also the ² of 5².
+    plain = unicodedata.normalize("NFKC", text).replace("\u2212", "-")
+    odd_digits = any(char.isnumeric() and not char.isdecimal() for char in text)
+    if len(plain) > MAX_LENGTH or odd_digits or not (parts := _PARTS.fullmatch(plain)):
+        return "", ""
+    before, digits, after = parts.groups()
+    if before[-1:].isalpha() and digits[0] == ".":  # the full stop of "Ksh.500"
+        digits = digits[1:]
+    negative = "-" in before or after.strip() == "-" or ("(" in before and ")" in after)
+    sign = (before + " " + after).strip(" ()+-.").casefold()
+    return ("-" if negative else "") + digits, sign
+
+
+def _readings(digits: str) -> dict[str, Decimal]:
+    minus, unsigned = ("-", digits[1:]) if digits.startswith("-") else ("", digits)
+    found = {}
+    for style, pattern in _STYLES.items():
+        if unsigned and (match := pattern.fullmatch(unsigned)):
+            whole, fraction, exponent = match.groups("")
+            whole = "".join(filter(str.isdecimal, whole))
+            found[style] = Decimal(f"{minus}{whole}.{fraction}{exponent}")
+    return found
+
+
+def _settle(readings: dict[Cell, dict[str, Decimal]], decimals: int | None) -> str:
+    """Choose a style for a column in which every number can be read both ways."""
+    example = first_ambiguous(readings)
+    if example is None:
+        return "point"
+    numbers = [styles for styles in readings.values() if styles]
+    if decimals == 0:
+        fitting = [s for s in _STYLES if all(n[s] == n[s].to_integral_value() for n in numbers)]
+        if len(fitting) == 1:
+            return fitting[0]
+    elif decimals and all(n["point"].as_tuple().exponent == -decimals for n in numbers):
+        return "point"
+    point, comma = (f"{readings[example][style].normalize():f}" for style in _STYLES)
+    raise UnclearColumn(
+        example,
+        f"is {point} with a decimal point and {comma} with a decimal comma, and nothing in the "
+        "column settles it. Pass --decimal point or --decimal comma.",
+    )
+
+
+def _is_sign(sign: str, currency: str | None) -> bool:
+    return currency is not None and (sign in _own_signs(currency) or bool(_SIGN.fullmatch(sign)))
+
+
+def _refuse_mixed_signs(
+    foreign: dict[str, Cell], readings: Collection[Cell], currency: str | None
+) -> None:
+    """One sign throughout is a cell format. Two are two currencies."""
+    for sign, example in foreign.items():
+        if any(_split(str(cell))[1] not in ("", sign) for cell in readings):
+            raise UnclearColumn(
+                example, f"is not in the same currency as the rest. Convert it to {currency}."
+            )
+
+
+@cache
+def _own_signs(currency: str | None) -> frozenset[str]:
+    """A currency's code, and its symbol abroad and at home, such as Ksh or kr."""
+    if currency is None:
+        return frozenset()
+    signs = {currency}
+    for name in ("en", f"und_{currency[:2]}"):
+        try:
+            signs.add(Locale.parse(name).currency_symbols.get(currency, currency))
+        except UnknownLocaleError:
+            continue
+    return frozenset(unicodedata.normalize("NFKC", s).strip(".").casefold() for s in signs)
