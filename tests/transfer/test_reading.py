@@ -28,6 +28,7 @@ VARIANTS = {
     "title rows": "Sales, by customer\nCustomer:,all\n\n" + CLEAN,
     "blank rows": CLEAN.replace("\n", "\n,,,\n  \n"),
     "empty last column": CLEAN.replace("\n", ",\n"),
+    "pasted from a chat": f"```csv\n{CLEAN}```\n",
     "totals": CLEAN + "Total,,,1239.50\n",
     "header on every page": CLEAN.replace("\n008", f"\n{HEADER}\n008"),
     "template headers": "*Invoice #,*ContactName, DATE ,Amount (USD)\n" + BODY,
@@ -95,7 +96,7 @@ def test_a_workbook_reads_as_the_clean_file():
         ["007", "José", datetime(2024, 1, 31, 9, 30), 1234.2 + 0.1 + 0.2],  # noqa: DTZ001
         ["008", " Zoë’s ", date(2024, 2, 1), 5],
     ]
-    found = read(files.workbook(corner=(2, 1), Sheet1=rows, Empty=[]))
+    found = read(files.workbook(corner=(2, 1), Notes=[["Read me"]], Sheet1=rows, Empty=[]))
     assert values(found) == EXPECTED
     assert [row.line for row in found.rows] == [6, 7]
 

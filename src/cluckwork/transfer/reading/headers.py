@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 from cluckwork.core.errors import Invalid
 from cluckwork.transfer.reading.cells import Cell, show
@@ -47,10 +48,14 @@ class HeaderFinder:
             for column in columns
         } | {field: [self._key(title)] for field, title in self._mapped.items()}
 
-    def best(self, first_rows: Iterable[Sequence[Cell]]) -> Header:
+    def best(self, rows: Iterable[Sequence[Cell]]) -> Header:
         """The row that names the most fields; what stands above it is a title."""
+        first_rows = islice(rows, MAX_TITLE_ROWS + 1)
         candidates = (self._match(line, row) for line, row in enumerate(first_rows, 1))
         return max(candidates, key=lambda header: header.score, default=Header(1, [], {}))
+
+    def missing(self, header: Header) -> list[str]:
+        return [c.field for c in self._columns if c.required and c.field not in header.positions]
 
     def check(self, header: Header) -> None:
         if not any(header.titles):
@@ -59,8 +64,7 @@ class HeaderFinder:
         for field, title in self._mapped.items():
             if title and field not in header.positions:
                 raise Invalid("missing_column", f"There is no column {show(title)}. {seen}")
-        missing = [c.field for c in self._columns if c.required and c.field not in header.positions]
-        if missing:
+        if missing := self.missing(header):
             options = " ".join(f"--map {field}=COLUMN" for field in missing)
             raise Invalid(
                 "missing_column",

@@ -20,6 +20,7 @@ MAX_FILE_BYTES = 100_000_000
 MAX_ROWS = 500_000
 
 _TOTAL = re.compile(r"(grand )?totals?:?|sum:?", re.IGNORECASE)
+_END_OF_PASTED_CODE = ["```"]
 
 R = TypeVar("R", bound=Row)
 Lines = Generator[list[Cell], None, None]
@@ -79,14 +80,13 @@ def read_table(
 
 def _open(data: bytes, layout: Layout, finder: HeaderFinder) -> Lines:
     if is_workbook(data):
-        yield from workbook_rows(data, layout.sheet, layout.usual_sheet)
+        yield from workbook_rows(data, layout.sheet, layout.usual_sheet, finder)
     elif data:
         encoding = encoding_of(data)
 
         def header_score(separator: str) -> tuple[int, int]:
-            rows = csv_rows(data, encoding, separator, strict=False)
             try:
-                return finder.best(islice(rows, MAX_TITLE_ROWS + 1)).score
+                return finder.best(csv_rows(data, encoding, separator, strict=False)).score
             except Invalid:
                 return 0, 0
 
@@ -112,7 +112,7 @@ class _Body:
         wanted = [(at, self._cells[name]) for name, at in self.header.positions.items()]
         shared: dict[Cell, Cell] = {}
         for line, row in enumerate(rows, self.header.line + 1):
-            if row.count("") == len(row) or row == self.header.titles:
+            if row.count("") == len(row) or row in (self.header.titles, _END_OF_PASTED_CODE):
                 continue
             if len(self.lines) == MAX_ROWS:
                 raise TooLarge("too_many_rows", f"The file has over {MAX_ROWS:,} rows. Split it.")

@@ -27,6 +27,7 @@ from python_calamine import (
 
 from cluckwork.core.errors import Invalid, TooLarge
 from cluckwork.transfer.reading.cells import Cell, show
+from cluckwork.transfer.reading.headers import HeaderFinder
 
 MAX_UNZIPPED_BYTES = 250_000_000
 MAX_MEMORY_BYTES = 1_500_000_000
@@ -41,8 +42,10 @@ def is_workbook(data: bytes) -> bool:
     return data.startswith((ZIP, OLD_EXCEL))
 
 
-def workbook_rows(data: bytes, sheet: str | None, usual_sheet: str) -> Iterator[list[Cell]]:
-    """Every row of the sheet from row 1, the empty ones too."""
+def workbook_rows(
+    data: bytes, sheet: str | None, usual_sheet: str, finder: HeaderFinder
+) -> Iterator[list[Cell]]:
+    """Every row from row 1 of the named sheet, else the usual one, else the only one that fits."""
     if data.startswith(ZIP):
         _check_unzipped_size(data)
     # -P keeps the working directory off the child's import path.
@@ -55,7 +58,7 @@ def workbook_rows(data: bytes, sheet: str | None, usual_sheet: str) -> Iterator[
         assert child.stdin and child.stdout
         try:
             with child.stdin:
-                pickle.dump((data, sheet, usual_sheet), child.stdin)
+                pickle.dump((data, sheet, usual_sheet, finder), child.stdin)
             while (message := pickle.load(child.stdout)) is not None:
                 if isinstance(message, tuple):
                     raise Invalid(*message)
@@ -84,7 +87,9 @@ def _check_unzipped_size(data: bytes) -> None:
         )
 
 
-def _choose_sheet(book: CalamineWorkbook, wanted: str | None, usual: str) -> CalamineSheet:
+def _choose_sheet(
+    book: CalamineWorkbook, wanted: str | None, usual: str, finder: HeaderFinder
+) -> CalamineSheet:
     def load(name: str) -> CalamineSheet:
         return book.get_sheet_by_name(name, load_merged_cells=False)
 
@@ -100,10 +105,16 @@ def _choose_sheet(book: CalamineWorkbook, wanted: str | None, usual: str) -> Cal
         filled = [sheet for sheet in visible if sheet.height]
         if not filled:
             raise Invalid("empty_file", "The workbook is empty.")
-        if len(filled) == 1:
-            return filled[0]
+        fitting = [sheet for sheet in filled if not finder.missing(finder.best(_rows(sheet)))]
+        if len(candidates := fitting or filled) == 1:
+            return candidates[0]
     names = ", ".join(show(sheet.name) for sheet in sheets)
     raise Invalid("sheet_needed", f"Pass --sheet with one of the workbook's sheets: {names}.")
+
+
+def _rows(sheet: CalamineSheet) -> Iterator[list[Cell]]:
+    for row in sheet.iter_rows(preserve_errors=True) if sheet.height else ():
+        yield [_cell(value) for value in row]
 
 
 def _cell(value: Any) -> Cell:
@@ -124,11 +135,10 @@ def _send_rows() -> None:
     with suppress(ValueError):  # macOS has no such limit, and a lower one may be in force
         resource.setrlimit(resource.RLIMIT_AS, (MAX_MEMORY_BYTES, MAX_MEMORY_BYTES))
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    data, wanted, usual = pickle.load(sys.stdin.buffer)
+    data, *choice = pickle.load(sys.stdin.buffer)
     try:
-        sheet = _choose_sheet(CalamineWorkbook.from_filelike(io.BytesIO(data)), wanted, usual)
-        for row in sheet.iter_rows(preserve_errors=True) if sheet.height else ():
-            send([_cell(value) for value in row])
+        for row in _rows(_choose_sheet(CalamineWorkbook.from_filelike(io.BytesIO(data)), *choice)):
+            send(row)
     except CalamineError as error:
         send(("unreadable_file", f"{DAMAGED} The reader said {show(error)}."))
     except Invalid as refusal:
