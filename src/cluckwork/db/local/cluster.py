@@ -3,11 +3,12 @@
 import os
 import shutil
 import subprocess
+from collections.abc import Sequence
 from pathlib import Path
 
 from cluckwork.db.local.account import HAS_PROC, as_owner_of, hand_over, is_root, way_into
 from cluckwork.db.local.errors import PostgresError
-from cluckwork.db.local.programs import find_programs
+from cluckwork.db.local.programs import MAJORS, find_programs
 
 USER = DATABASE = "cluckwork"
 PORT = 5432  # only part of the socket's name
@@ -47,7 +48,11 @@ class Cluster:
         if not self.data.exists():
             return self._create(keeper_lock)
         hand_over(self.data)
-        return find_programs(SERVER_PROGRAMS, self._major(), **as_owner_of(self.data))
+        self.data.chmod(0o700)  # a copy may have lost this, and Postgres insists on it
+        return self._programs([self._major()], self.data)
+
+    def _programs(self, majors: Sequence[int], data: Path) -> Path:
+        return find_programs(SERVER_PROGRAMS, majors, self.folder.parent, **as_owner_of(data))
 
     def _major(self) -> int:
         try:
@@ -65,7 +70,7 @@ class Cluster:
         draft.mkdir(0o700)
         try:
             hand_over(draft)
-            programs = find_programs(SERVER_PROGRAMS, **as_owner_of(draft))
+            programs = self._programs(MAJORS, draft)
             _initialise(draft, programs, keeper_lock)
             draft.rename(self.data)
             sync(self.folder)

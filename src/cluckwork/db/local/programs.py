@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from cluckwork.db.local import fetch
+from cluckwork.db.local.errors import PostgresError
 
 MAJORS = (18, 17, 16, 15)
 LAYOUTS = (
@@ -20,27 +21,38 @@ LAYOUTS = (
 )
 
 
-def find_programs(names: Sequence[str], major: int | None = None, **run_as: Any) -> Path:
-    """Return a folder that holds all the named programs, fetching them if the machine has none.
+def find_programs(
+    names: Sequence[str], majors: Sequence[int], data_dir: Path, **run_as: Any
+) -> Path:
+    """Return a folder with the named programs in one of `majors`, else fetch the first of those.
 
-    Any supported version will do unless `major` names one. `run_as` holds the `subprocess`
-    arguments that they will run with: programs which that account cannot run are passed over.
+    `run_as` holds the `subprocess` arguments that they will run with: programs which that
+    account cannot run are passed over.
     """
-    majors = MAJORS if major is None else (major,)
-    for folder in _folders(names[0], majors):
+
+    def fits(folder: Path) -> bool:
         complete = all(os.access(folder / name, os.X_OK) for name in names)
-        if complete and _major_of(folder / names[0], run_as) in majors:
+        return complete and _major_of(folder / names[0], run_as) in majors
+
+    for folder in _folders(names[0], majors, data_dir):
+        if fits(folder):
             return folder
-    return fetch.fetch_programs(majors[0])
+    fetched = fetch.fetch_programs(majors[0], data_dir)
+    if not fits(fetched):
+        raise PostgresError(
+            f"The Postgres programs in {fetched} do not run. Delete {fetched.parent} to fetch "
+            f"them again, or install Postgres {majors[0]} on this machine."
+        )
+    return fetched
 
 
-def _folders(name: str, majors: Sequence[int]) -> Iterator[Path]:
+def _folders(name: str, majors: Sequence[int], data_dir: Path) -> Iterator[Path]:
     for major in majors:
         yield from (Path(layout.format(major=major)) for layout in LAYOUTS)
     for entry in os.get_exec_path():
         yield Path(os.path.realpath(Path(entry, name))).parent
     for major in majors:
-        yield fetch.prefix_of(major) / "bin"
+        yield from (prefix / "bin" for prefix in fetch.prefixes(major, data_dir))
 
 
 def _major_of(program: Path, run_as: dict[str, Any]) -> int | None:

@@ -1,0 +1,39 @@
+"""The script behind `fetch`, and the only importer of rattler. It prints why it failed."""
+
+import asyncio
+import sys
+from pathlib import Path
+
+from rattler import Gateway, VirtualPackage, install, solve
+from rattler.networking import Client
+
+
+async def download(major: str, draft: Path, prefix: Path) -> None:
+    """Install into `draft`/prefix a Postgres that will work once it is moved to `prefix`."""
+    client = Client.default_client()
+    packages = await solve(
+        ["conda-forge"],
+        [f"postgresql {major}.*"],
+        gateway=Gateway(draft / "index", client=client, show_progress=True),
+        virtual_packages=VirtualPackage.detect(),
+    )
+    megabytes = sum(package.size or 0 for package in packages) / 1e6
+    print(f"Downloading {len(packages)} packages, {megabytes:.0f} MB.", file=sys.stderr)
+    await install(
+        packages,
+        draft / "prefix",
+        alternative_target_prefix=prefix,
+        cache_dir=draft / "packages",
+        client=client,
+        show_progress=True,
+    )
+
+
+if __name__ == "__main__":
+    try:
+        asyncio.run(download(sys.argv[1], Path(sys.argv[2]), Path(sys.argv[3])))
+    except KeyboardInterrupt:
+        sys.exit(1)
+    except Exception as error:  # rattler's errors share no base class
+        print(error)
+        sys.exit(1)
