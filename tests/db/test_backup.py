@@ -232,6 +232,14 @@ async def test_backup_and_restore_work_during_writes(server, data_dir, tmp_path)
         assert sold == await ask(books, "SELECT count(*) FROM sales") > 2
 
 
+async def test_a_read_begun_before_a_restore_never_finds_empty_books(server, saved, data_dir):
+    url = await new_database(server, SCHEMA + BOOKS)
+    async with connected(url) as reader, reader.transaction(isolation="repeatable_read"):
+        await reader.execute("SELECT 1")  # takes the snapshot
+        restore(url, saved, data_dir, overwrite=True)
+        assert await reader.fetchval(FARM_NAMES) == ["Hilltop", "Brook"]
+
+
 async def test_a_backup_moves_between_major_versions(saved, data_dir, tmp_path, monkeypatch):
     file = saved
     for major in (18, 15):

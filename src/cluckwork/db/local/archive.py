@@ -2,7 +2,6 @@
 
 import re
 import secrets
-import shutil
 import subprocess
 import tempfile
 from pathlib import Path
@@ -79,9 +78,12 @@ class Archive:
 
 def _copy_script(script: IO[bytes], sql: IO[bytes]) -> None:
     for line in script:
-        # pg_restore 17 opens with this setting, which older servers refuse.
-        if not line.startswith(b"SET transaction_timeout"):
+        if line.startswith(b"COPY ") and line.endswith(b" FROM stdin;\n"):
+            # Unless the rows are frozen, a read that waited for the restore finds empty tables.
+            sql.write(line.removesuffix(b";\n") + b" WITH (FREEZE);\n")
+            for row in script:
+                sql.write(row)
+                if row == b"\\.\n":
+                    break
+        elif line != b"SET transaction_timeout = 0;\n":  # unknown before Postgres 17
             sql.write(line)
-        if line.startswith(b"-- Name: "):  # the opening lines are over
-            break
-    shutil.copyfileobj(script, sql)
