@@ -1,0 +1,53 @@
+"""What a service is given: the database, the farm and the caller."""
+
+from dataclasses import dataclass, field, replace
+from datetime import date
+from decimal import Decimal
+from typing import Annotated
+from uuid import UUID
+from zoneinfo import ZoneInfo
+
+from pydantic import Field
+
+from cluckwork.core import clock
+from cluckwork.core.access import Caller
+from cluckwork.core.money import Currency
+from cluckwork.db.database import Database
+
+IdempotencyKey = Annotated[str, Field(min_length=1, max_length=200, pattern=r"^[^\x00-\x1f]+$")]
+
+
+@dataclass(frozen=True, slots=True)
+class Farm:
+    id: UUID
+    code: str
+    name: str
+    currency: Currency
+    currency_locked: bool
+    timezone: str
+    locale: str
+    payment_terms_days: int
+    max_discount_percent: Decimal | None
+
+    def today(self) -> date:
+        return clock.now().astimezone(ZoneInfo(self.timezone)).date()
+
+
+@dataclass(slots=True)
+class Attempt:
+    """How one write is to run. The service sets `replayed` when the key had been used."""
+
+    key: str | None = None
+    dry_run: bool = False
+    replayed: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    db: Database
+    farm: Farm
+    caller: Caller
+    attempt: Attempt = field(default_factory=Attempt)
+
+    def attempting(self, key: str | None = None, dry_run: bool = False) -> "Context":
+        return replace(self, attempt=Attempt(key, dry_run))

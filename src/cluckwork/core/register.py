@@ -1,0 +1,254 @@
+"""The services that all named records share: customers, products, grades, units and flocks."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Annotated, Any, ClassVar, Generic, Literal, TypeVar
+from uuid import UUID
+
+import asyncpg
+from pydantic import Field
+from sqlalchemy import Table
+
+from cluckwork.core import clock
+from cluckwork.core.access import Policy
+from cluckwork.core.audit import Kind
+from cluckwork.core.errors import Conflict, Invalid, Refusal
+from cluckwork.core.inputs import AnyCase, Name, Partial, Ref
+from cluckwork.core.lifecycle import DELETED, Lifecycle, Move, check_version
+from cluckwork.core.names import Names
+from cluckwork.core.paging import Listing, Page, PageQuery
+from cluckwork.core.service import reads, writes
+from cluckwork.core.text import containing, name_key
+from cluckwork.core.transaction import Tx
+from cluckwork.db.connection import Row
+
+View = TypeVar("View")
+Changes = dict[str, Any]
+Status = Annotated[Literal["active", "archived"], AnyCase]
+MatchOn = Annotated[Literal["name", "id", "none"], AnyCase]
+MAX_BATCH = 100
+
+BY_NAME = {"r.name_key": str, "r.id": UUID}
+NAME_FILTERS = {
+    "search": "r.name_key LIKE :search",
+    "status": "r.status = :status",
+    "unarchived": "r.status <> 'archived'",
+    "among": "r.id = ANY(:among)",
+}
+
+
+class NameQuery(PageQuery):
+    search: Name | None = Field(None, description="Part of a name; case and accents are ignored.")
+    status: Status | None = Field(None, description="`active` (default) or `archived`.")
+
+    def filters(self) -> dict[str, Any]:
+        search = self.search and containing(self.search)
+        return {"search": search, "status": self.status, "unarchived": not self.status}
+
+
+@dataclass(frozen=True, slots=True)
+class Upsert:
+    id: UUID | None
+    version: int | None
+    changes: Changes
+
+
+@dataclass(slots=True)
+class SavedItem(Generic[View]):
+    id: UUID
+    name: str
+    outcome: Literal["created", "updated", "unchanged"]
+    record: View
+
+
+@dataclass(slots=True)
+class Saved(Generic[View]):
+    items: list[SavedItem[View]]
+
+
+def archivable(kind: Kind, policy: Policy, deleting: Policy) -> Lifecycle:
+    return Lifecycle(
+        kind,
+        Move("active", "archived", policy),
+        Move("archived", "active", policy),
+        Move("active", DELETED, deleting),
+        Move("archived", DELETED, deleting),
+    )
+
+
+class Register(ABC, Generic[View]):
+    """A subclass names its table and fills in the hooks. `__init__` lists the public services."""
+
+    lifecycle: ClassVar[Lifecycle]
+    table: ClassVar[Table]
+    select: ClassVar[str]  # Reads the table as `r`, and ends in a WHERE clause.
+    required: ClassVar[tuple[str, ...]] = ("name",)
+    marks: ClassVar[str] = ""
+    most: ClassVar[int | None] = None  # For records that are always listed whole.
+    view: type[View]
+
+    def __init__(self) -> None:
+        self.kind: Kind = self.lifecycle.kind
+        self.names = Names(self.kind, self.table.name, self.select, self.marks)
+        self._listing = Listing(self.kind, self.select, BY_NAME, NAME_FILTERS)
+        saved = Saved[self.view]  # type: ignore[name-defined]
+        self.page = reads(self._page)
+        self.get = reads(self.load)
+        self.create = writes(self._create, operation=f"{self.kind}.create", returns=self.view)
+        self.update = writes(self._update, operation=f"{self.kind}.update", returns=self.view)
+        self.save = writes(self._save, operation=f"{self.kind}.save", returns=saved)
+        self.move = writes(self.apply_move, operation=f"{self.kind}.move", returns=self.view)
+
+    @abstractmethod
+    def show(self, tx: Tx, row: Row) -> View: ...
+
+    async def columns(self, tx: Tx, changes: Changes, current: Row | None) -> Changes:
+        """Apply the record's own rules, and turn input fields into column values."""
+        return changes
+
+    async def after_adding(self, tx: Tx, ids: list[UUID]) -> None:  # noqa: B027
+        """Make the rows that accompany new records."""
+
+    def visible_ids(self, tx: Tx) -> list[UUID] | None:
+        return None
+
+    async def find(self, tx: Tx, ref: Ref) -> Row:
+        return await self.names.find(tx, ref, self.visible_ids(tx))
+
+    async def find_active(self, tx: Tx, ref: Ref) -> Row:
+        row = await self.find(tx, ref)
+        if row["status"] == "archived":
+            raise Invalid(
+                "archived", f'The {self.kind} "{row["name"]}" is archived. Make it active first.'
+            )
+        return row
+
+    async def filter_id(self, tx: Tx, ref: Ref | None) -> UUID | None:
+        """As a filter an unknown id just matches nothing, while an unknown name is an error."""
+        return (await self.find(tx, ref))["id"] if isinstance(ref, str) else ref
+
+    async def load(self, tx: Tx, ref: Ref) -> View:
+        return self.show(tx, await self.find(tx, ref))
+
+    async def load_all(self, tx: Tx) -> list[View]:
+        return [self.show(tx, row) for row in await tx.all(f"{self.select} ORDER BY r.id")]
+
+    async def lock(self, tx: Tx, ref: Ref) -> Row:
+        id = await self.filter_id(tx, ref)
+        await tx.execute(
+            f"SELECT FROM {self.table.name} WHERE farm_id = :farm AND id = :id FOR NO KEY UPDATE",
+            id=id,
+        )
+        return await self.find(tx, id or ref)
+
+    async def add(self, tx: Tx, items: Sequence[Changes]) -> list[Row]:
+        """Insert and audit new records. An item may bring its own `id`."""
+        rows = [{"id": clock.new_id()} | await self._checked(tx, item, None) for item in items]
+        names = {name for row in rows for name in row}
+        with self._unique_names():
+            await tx.insert(self.table, [{n: row.get(n) for n in sorted(names)} for row in rows])
+        if self.most:
+            count = await tx.value(f"SELECT count(*) FROM {self.table.name} WHERE farm_id = :farm")
+            if count > self.most:
+                raise Invalid("too_many", f"A farm can have at most {self.most} {self.kind}s.")
+        ids = [row["id"] for row in rows]
+        await self.after_adding(tx, ids)
+        added = {r["id"]: r for r in await tx.all(f"{self.select} AND r.id = ANY(:ids)", ids=ids)}
+        for id in ids:
+            tx.audit(self.kind, id, "created", after=self.show(tx, added[id]))
+        return [added[id] for id in ids]
+
+    async def change(self, tx: Tx, current: Row, changes: Changes) -> Row:
+        """Edit a locked record. Giving it the values that it has writes nothing."""
+        values = await self._checked(tx, changes, current)
+        return await self.store(tx, current, values, "updated")
+
+    async def store(self, tx: Tx, current: Row, values: Changes, action: str) -> Row:
+        values = {name: value for name, value in values.items() if current[name] != value}
+        if not values:
+            return current
+        with self._unique_names():
+            await tx.update(self.table, current["id"], values)
+        row = await self.find(tx, current["id"])
+        tx.audit(self.kind, row["id"], action, self.show(tx, current), self.show(tx, row))
+        return row
+
+    async def apply_move(self, tx: Tx, ref: Ref, to: str) -> View:
+        current = await self.lock(tx, ref)
+        self.lifecycle.check(tx, current["status"], to)
+        if to != DELETED:
+            return self.show(tx, await self.store(tx, current, {"status": to}, to))
+        try:
+            await tx.execute(
+                f"DELETE FROM {self.table.name} WHERE farm_id = :farm AND id = :id",
+                id=current["id"],
+            )
+        except asyncpg.ForeignKeyViolationError:
+            raise Conflict(
+                "in_use", f"This {self.kind} has been used, so it stays. Archive it instead."
+            ) from None
+        tx.audit(self.kind, current["id"], DELETED, before=self.show(tx, current))
+        return self.show(tx, current)
+
+    async def _page(self, tx: Tx, query: NameQuery) -> Page[View]:
+        among = self.visible_ids(tx)
+        return await self._listing.page(tx, query, self.show, among=among, **query.filters())
+
+    async def _create(self, tx: Tx, data: Partial) -> View:
+        (row,) = await self.add(tx, [data.changes()])
+        return self.show(tx, row)
+
+    async def _update(self, tx: Tx, ref: Ref, data: Partial) -> View:
+        current = await self.lock(tx, ref)
+        check_version(current["version"], getattr(data, "version", None))
+        return self.show(tx, await self.change(tx, current, data.changes()))
+
+    async def _save(self, tx: Tx, items: list[Upsert], match_on: MatchOn) -> Saved[View]:
+        await tx.take_turns(f"save {self.kind}")  # Or two calls could both create one name.
+        saved = []
+        for position, item in enumerate(items):
+            try:
+                saved.append(await self._upsert(tx, item, match_on))
+            except Refusal as refusal:
+                refusal.message = f"items.{position}: {refusal.message} Nothing was saved."
+                raise
+        return Saved(saved)
+
+    async def _upsert(self, tx: Tx, item: Upsert, match_on: MatchOn) -> SavedItem[View]:
+        id, changes = item.id, dict(item.changes)
+        if (id is None and match_on == "id") or (id and match_on == "none"):
+            raise Invalid("invalid_input", "match_on `id` needs an id, and `none` takes none.")
+        by_name = id is None and match_on == "name" and changes.get("name")
+        if by_name and (match := await self.names.find_if_any(tx, by_name)):
+            id = match["id"]
+            del changes["name"]  # Matching "maria" must not respell "María".
+        if id is None:
+            (row,) = await self.add(tx, [changes])
+            return SavedItem(row["id"], row["name"], "created", self.show(tx, row))
+        current = await self.lock(tx, id)
+        check_version(current["version"], item.version)
+        row = await self.change(tx, current, changes)
+        return SavedItem(
+            id, row["name"], "unchanged" if row is current else "updated", self.show(tx, row)
+        )
+
+    async def _checked(self, tx: Tx, changes: Changes, current: Row | None) -> Changes:
+        for name in self.required:
+            if (current is None or name in changes) and changes.get(name) is None:
+                raise Invalid("invalid_input", f"{name}: a {self.kind} must have one.")
+        values = await self.columns(tx, dict(changes), current)
+        if "name" in values:
+            values["name_key"] = name_key(values["name"])
+        return values
+
+    @contextmanager
+    def _unique_names(self) -> Iterator[None]:
+        try:
+            yield
+        except asyncpg.UniqueViolationError:
+            raise Conflict(
+                "name_taken",
+                f"Another {self.kind} has that name, perhaps an archived one. Choose another.",
+            ) from None

@@ -1,0 +1,45 @@
+"""Cleaning what people type, and the key under which two names count as the same."""
+
+import re
+import unicodedata
+
+MAX_NAME_LENGTH = 200
+MAX_TEXT_LENGTH = 2000
+_MAX_KEY_LENGTH = 600  # At four bytes each, this still fits an index entry.
+
+# Controls, direction overrides, zero-width spaces and tag characters can hide text from a
+# person while a model still reads it. The joiners U+200C and U+200D stay: scripts need them.
+_HIDDEN = re.compile(
+    "[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\u200b\u202a-\u202e\u2060-\u2069\ufeff"
+    "\U000e0000-\U000e007f]"
+)
+_SURROGATE = re.compile("[\ud800-\udfff]")
+# Only the accents of Latin, Greek and Cyrillic: in other scripts a mark changes the word.
+_UNACCENTED = dict.fromkeys(range(0x300, 0x370), "") | {
+    ord(letter): plain
+    for letter, plain in zip("\xf8\u0142\u0111\u0131\u2019", "oldi'", strict=True)
+}
+
+
+def clean_text(text: str) -> str:
+    if _SURROGATE.search(text):
+        raise ValueError("is not valid Unicode")
+    return unicodedata.normalize("NFC", _HIDDEN.sub("", text)).strip()
+
+
+def clean_name(text: str) -> str:
+    name = " ".join(clean_text(text).split())
+    if not name:
+        raise ValueError("must not be blank")
+    if len(name) > MAX_NAME_LENGTH:
+        raise ValueError(f"must be at most {MAX_NAME_LENGTH} characters")
+    return name
+
+
+def name_key(name: str) -> str:
+    return unicodedata.normalize("NFKD", name).casefold().translate(_UNACCENTED)[:_MAX_KEY_LENGTH]
+
+
+def containing(fragment: str) -> str:
+    """The LIKE pattern for keys that hold this text."""
+    return "%" + re.sub(r"([\\%_])", r"\\\1", name_key(fragment)) + "%"

@@ -1,0 +1,174 @@
+"""The connection pool, and the two ways to use it: as one farm, or across farms."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass
+from typing import Any, Self, TypeAlias
+from uuid import UUID
+
+import asyncpg
+import pydantic_core
+
+from cluckwork.db.connection import Connection, Row
+
+Driver: TypeAlias = "asyncpg.pool.PoolConnectionProxy[Row]"
+
+# Every Postgres has this role, and a superuser or the database's owner may switch to it. It
+# owns no table, so row-level security binds it, and nobody needs the right to create roles.
+FARM_ROLE = "pg_database_owner"
+
+DEFAULT_POOL_SIZE = 12
+POOL_WAIT_SECONDS = 5
+LOCK_WAIT_SECONDS = 5
+STATEMENT_SECONDS = 15
+BULK_STATEMENT_SECONDS = 300
+
+_UNAVAILABLE = (
+    OSError,  # Includes the timeouts.
+    asyncpg.PostgresConnectionError,
+    asyncpg.OperatorInterventionError,
+    asyncpg.InsufficientResourcesError,
+    asyncpg.LockNotAvailableError,
+    asyncpg.TransactionRollbackError,
+)
+
+
+class DatabaseUnavailable(Exception):
+    """Postgres is down, or a wait ran past its bound."""
+
+
+@dataclass(frozen=True, slots=True)
+class Mode:
+    begin: str
+    heavy: bool = False
+    statement_seconds: int = STATEMENT_SECONDS
+
+
+# A read sees one snapshot, so that a page and its totals agree.
+_SNAPSHOT = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
+_LOCKING = "BEGIN ISOLATION LEVEL READ COMMITTED"
+READ = Mode(_SNAPSHOT)
+WRITE = Mode(_LOCKING)
+REPORT = Mode(_SNAPSHOT, heavy=True)
+BULK_READ = Mode(_SNAPSHOT, heavy=True, statement_seconds=BULK_STATEMENT_SECONDS)
+BULK_WRITE = Mode(_LOCKING, heavy=True, statement_seconds=BULK_STATEMENT_SECONDS)
+
+
+class Database:
+    def __init__(self, url: str, pool_size: int = DEFAULT_POOL_SIZE) -> None:
+        self._url = url
+        self._pool_size = pool_size
+        # No farm gets the whole pool, and its heavy work gets only part of its share.
+        self._shares: dict[UUID, asyncio.Semaphore] = defaultdict(
+            lambda: asyncio.Semaphore(max(1, pool_size * 2 // 3))
+        )
+        self._heavy_shares: dict[UUID, asyncio.Semaphore] = defaultdict(
+            lambda: asyncio.Semaphore(max(1, pool_size // 4))
+        )
+
+    async def __aenter__(self) -> Self:
+        self._pool = await asyncpg.create_pool(
+            self._url,
+            min_size=1,
+            max_size=self._pool_size,
+            timeout=POOL_WAIT_SECONDS,
+            statement_cache_size=0 if await is_pooled(self._url) else 512,
+            init=_use_json,
+            reset=_nothing_to_reset,
+        )
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._pool.close()
+
+    @asynccontextmanager
+    async def as_farm(self, farm_id: UUID, mode: Mode) -> AsyncIterator[Driver]:
+        """A transaction that row-level security confines to one farm. Commits on leaving."""
+        shares = [self._shares[farm_id]]
+        if mode.heavy:
+            shares.insert(0, self._heavy_shares[farm_id])
+        begin = (
+            f"{_begin(mode)}; SET LOCAL ROLE {FARM_ROLE}; SET LOCAL cluckwork.farm = '{farm_id}'"
+        )
+        async with self._borrow(begin, shares) as driver:
+            yield driver
+
+    @asynccontextmanager
+    async def across_farms(self) -> AsyncIterator[Connection]:
+        """A transaction outside row-level security, for work that comes before any one farm."""
+        async with self._borrow(_begin(WRITE), []) as driver:
+            yield Connection(driver)
+
+    async def look_up(self, sql: str, /, **params: Any) -> Row | None:
+        """One row from across farms, in a single round trip."""
+        async with self._borrow(None, []) as driver, asyncio.timeout(POOL_WAIT_SECONDS):
+            return await Connection(driver).first(sql, **params)
+
+    @asynccontextmanager
+    async def _borrow(
+        self, begin: str | None, shares: list[asyncio.Semaphore]
+    ) -> AsyncIterator[Driver]:
+        try:
+            async with AsyncExitStack() as held:
+                async with asyncio.timeout(POOL_WAIT_SECONDS):
+                    for share in shares:
+                        await held.enter_async_context(share)
+                    driver = await held.enter_async_context(self._pool.acquire())
+                try:
+                    if begin:
+                        await driver.execute(begin)
+                    yield driver
+                    # Postgres answers a COMMIT after a swallowed error with "ROLLBACK".
+                    if begin and await driver.execute("COMMIT") != "COMMIT":
+                        raise RuntimeError("The transaction had failed and was rolled back.")
+                except BaseException as error:
+                    await _abandon(driver, error)
+                    raise
+        except _UNAVAILABLE as error:
+            raise DatabaseUnavailable(type(error).__name__) from error
+
+
+def _begin(mode: Mode) -> str:
+    # Compiling a plan to machine code takes longer than any of our queries.
+    return (
+        f"{mode.begin}; SET LOCAL jit = off; SET LOCAL lock_timeout = '{LOCK_WAIT_SECONDS}s'; "
+        f"SET LOCAL statement_timeout = '{mode.statement_seconds}s'"
+    )
+
+
+async def _abandon(driver: Driver, error: BaseException) -> None:
+    try:
+        if isinstance(error, TimeoutError) or not isinstance(error, Exception):
+            # A cancelled caller cannot wait for a rollback, and closing frees the locks too.
+            driver.terminate()
+        elif driver.is_in_transaction():
+            await driver.execute("ROLLBACK", timeout=POOL_WAIT_SECONDS)
+    except asyncpg.InterfaceError as closed:
+        raise ConnectionResetError from closed
+
+
+async def is_pooled(url: str) -> bool:
+    """Whether a pooler such as PgBouncer is in between, so prepared statements cannot be kept.
+
+    A pooler makes up the process id that it gives to its client.
+    """
+    probe = await asyncpg.connect(url, statement_cache_size=0, timeout=POOL_WAIT_SECONDS)
+    try:
+        return bool(await probe.fetchval("SELECT pg_backend_pid()") != probe.get_server_pid())
+    finally:
+        await probe.close()
+
+
+async def _use_json(connection: "asyncpg.Connection[Row]") -> None:
+    await connection.set_type_codec(
+        "jsonb",
+        schema="pg_catalog",
+        encoder=lambda value: pydantic_core.to_json(value).decode(),
+        decoder=pydantic_core.from_json,
+    )
+
+
+async def _nothing_to_reset(_: "asyncpg.Connection[Row]") -> None:
+    """Every setting and lock ends with its transaction, which saves a round trip here."""

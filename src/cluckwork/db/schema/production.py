@@ -1,0 +1,145 @@
+from sqlalchemy import BigInteger, Boolean, Date, Integer, Text, Uuid
+
+from cluckwork.db.schema.base import (
+    check,
+    created_at,
+    farm_table,
+    index,
+    named,
+    optional,
+    refers,
+    required,
+    version,
+)
+
+grades = farm_table("grades", *named(), index("grades_by_name", "name_key", unique=True))
+
+units = farm_table(
+    "units", *named(), required("eggs", Integer), index("units_by_name", "name_key", unique=True)
+)
+
+flocks = farm_table(
+    "flocks",
+    *named(),
+    optional("breed", Text),
+    required("placement_date", Date),
+    optional("depleted_on", Date),
+    required("initial_count", Integer),
+    required("live_birds", Integer),
+    check("live_birds", "live_birds >= 0"),
+    index("flocks_by_name", "name_key", unique=True),
+)
+
+bird_movements = farm_table(
+    "bird_movements",
+    required("flock_id", Uuid),
+    required("kind", Text),
+    required("movement_date", Date),
+    required("change", Integer),
+    required("reason", Text),
+    created_at(),
+    refers("flock_id", "flocks"),
+    index("bird_movements_by_flock", "flock_id", "movement_date"),
+)
+
+daily_entries = farm_table(
+    "daily_entries",
+    required("flock_id", Uuid),
+    required("entry_date", Date),
+    required("status", Text),
+    required("total_eggs", Integer),
+    required("cracked", Integer),
+    required("dirty", Integer),
+    required("discarded", Integer),
+    required("deaths", Integer),
+    # Birds alive as the day began, kept true when an earlier day changes. Null on a draft.
+    optional("opening_birds", Integer),
+    optional("note", Text),
+    optional("reason", Text),
+    version(),
+    created_at(),
+    refers("flock_id", "flocks"),
+    index(
+        "daily_entries_one_a_day", "flock_id", "entry_date", where="status <> 'voided'", unique=True
+    ),
+    index(
+        "daily_entries_by_date",
+        "entry_date",
+        "id",
+        include="status flock_id total_eggs cracked dirty discarded deaths opening_birds",
+    ),
+)
+
+entry_grades = farm_table(
+    "entry_grades",
+    required("entry_id", Uuid),
+    required("position", Integer),
+    required("grade_id", Uuid),
+    required("quantity", Integer),
+    required("unit", Text),
+    required("eggs_per_unit", Integer),
+    refers("entry_id", "daily_entries", ondelete="CASCADE"),
+    refers("grade_id", "grades"),
+    key=("entry_id", "position"),
+)
+
+egg_lots = farm_table(
+    "egg_lots",
+    required("grade_id", Uuid),
+    required("source", Text),
+    optional("flock_id", Uuid),
+    optional("entry_id", Uuid),
+    required("laid_on", Date),
+    required("quantity", BigInteger),
+    required("withheld", Boolean),
+    optional("note", Text),
+    created_at(),
+    check("quantity", "quantity >= 0"),
+    refers("grade_id", "grades"),
+    refers("flock_id", "flocks"),
+    refers("entry_id", "daily_entries"),
+    index("egg_lots_by_date", "laid_on", "id"),
+    index("egg_lots_by_flock", "flock_id", "laid_on", "id"),
+    index("egg_lots_in_stock", "laid_on", "id", where="quantity > 0"),
+    index("egg_lots_sellable", "grade_id", "laid_on", "id", where="quantity > 0 AND NOT withheld"),
+)
+
+stock_movements = farm_table(
+    "stock_movements",
+    required("lot_id", Uuid),
+    required("kind", Text),
+    required("movement_date", Date),
+    required("change", BigInteger),
+    optional("order_id", Uuid),
+    optional("reason", Text),
+    created_at(),
+    refers("lot_id", "egg_lots"),
+    refers("order_id", "orders"),
+    index("stock_movements_by_lot", "lot_id", "id"),
+    index("stock_movements_by_order", "order_id", where="order_id IS NOT NULL"),
+)
+
+# Maintained by each write. The row is also the lock on all of the grade's lots.
+stock_levels = farm_table(
+    "stock_levels",
+    required("grade_id", Uuid),
+    required("available", BigInteger, "0"),
+    required("withheld", BigInteger, "0"),
+    refers("grade_id", "grades", ondelete="CASCADE"),
+    key=("grade_id",),
+)
+
+withdrawals = farm_table(
+    "withdrawals",
+    required("flock_id", Uuid),
+    required("status", Text, "'recorded'"),
+    required("date_from", Date),
+    required("date_to", Date),
+    optional("medicine", Text),
+    optional("note", Text),
+    optional("void_reason", Text),
+    created_at(),
+    check("dates", "date_from <= date_to"),
+    refers("flock_id", "flocks"),
+    index("withdrawals_by_flock", "flock_id", "date_to"),
+)

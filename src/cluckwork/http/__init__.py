@@ -1,0 +1,1 @@
+"""What the HTTP adapters share: declared access, bearer checks, bodies and problems."""

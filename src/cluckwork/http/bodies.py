@@ -1,0 +1,62 @@
+"""Request bodies, within stated limits and with every number exact."""
+
+import json
+from collections.abc import AsyncIterator
+from decimal import Decimal
+from typing import Any
+
+from starlette.requests import Request
+
+from cluckwork.core.errors import Invalid, TooLarge
+
+MAX_BODY_BYTES = 1024 * 1024
+MAX_NESTING = 32
+
+
+class BoundedRequest(Request):
+    """Refuses a body past `max_bytes` however it is read: whole, as JSON or as a form."""
+
+    max_bytes = MAX_BODY_BYTES
+
+    async def stream(self) -> AsyncIterator[bytes]:  # type: ignore[override]
+        declared = self.headers.get("content-length", "")
+        size = 0
+        self._check(int(declared) if declared.isdecimal() else 0)
+        async for chunk in super().stream():
+            size += len(chunk)
+            self._check(size)
+            yield chunk
+
+    async def json(self) -> Any:
+        if not hasattr(self, "_json"):
+            self._json = parse_json(await self.body())
+        return self._json
+
+    def _check(self, size: int) -> None:
+        if size > self.max_bytes:
+            raise TooLarge(
+                "body_too_large", f"The request is over {self.max_bytes:,} bytes. Send less at once."
+            )
+
+
+def parse_json(text: bytes | str) -> Any:
+    """Fractions become Decimals, since a float would round an amount before we saw it."""
+    too_deep = Invalid("too_deep", f"The JSON is nested more than {MAX_NESTING} levels deep.")
+    try:
+        value = json.loads(text, parse_float=Decimal)
+    except RecursionError:
+        raise too_deep from None
+    except (ValueError, ArithmeticError) as error:
+        cause = f": {error}" if isinstance(error, json.JSONDecodeError) else ""
+        raise Invalid("invalid_json", f"This is not valid JSON{cause}.") from None
+    level = [value]
+    for _ in range(MAX_NESTING + 1):
+        containers = [each for each in level if isinstance(each, dict | list)]
+        if not containers:
+            return value
+        level = [
+            child
+            for each in containers
+            for child in (each.values() if isinstance(each, dict) else each)
+        ]
+    raise too_deep

@@ -1,0 +1,1 @@
+"""Farms, users and the secrets that stand for them."""

@@ -1,0 +1,36 @@
+"""Password hashing, kept off the event loop."""
+
+import secrets
+from concurrent.futures import ThreadPoolExecutor
+from asyncio import get_running_loop
+
+from argon2 import PasswordHasher
+from argon2.exceptions import VerificationError
+
+from cluckwork.core.errors import Invalid
+
+MIN_LENGTH, MAX_LENGTH = 10, 200
+
+# OWASP's Argon2id settings: 19 MiB for each hash. Two threads bound a flood's memory.
+_hasher = PasswordHasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)
+_threads = ThreadPoolExecutor(2, "passwords")
+
+
+def generate() -> str:
+    letters = "abcdefghjkmnpqrstuvwxyz23456789"  # None that look alike.
+    return "-".join("".join(secrets.choice(letters) for _ in range(5)) for _ in range(4))
+
+
+async def hashed(password: str) -> str:
+    if not MIN_LENGTH <= len(password) <= MAX_LENGTH:
+        raise Invalid("weak_password", f"Use a password of {MIN_LENGTH} to {MAX_LENGTH} characters.")
+    return await get_running_loop().run_in_executor(_threads, _hasher.hash, password)
+
+
+async def matches(password_hash: str, password: str) -> bool:
+    try:
+        return await get_running_loop().run_in_executor(
+            _threads, _hasher.verify, password_hash, password
+        )
+    except VerificationError:
+        return False

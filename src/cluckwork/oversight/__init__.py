@@ -1,0 +1,1 @@
+"""What spans the whole book: farm set-up, history, allowed moves and verification."""

@@ -1,0 +1,1 @@
+"""Grades, units, flocks, daily entries and the stock that they become."""

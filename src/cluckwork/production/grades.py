@@ -1,0 +1,52 @@
+"""Egg grades."""
+
+from dataclasses import dataclass
+from uuid import UUID
+
+from pydantic import Field
+
+from cluckwork.core.access import ADMIN_ONLY
+from cluckwork.core.inputs import Name, Partial, Version
+from cluckwork.core.register import Register, Status, archivable
+from cluckwork.core.transaction import Tx
+from cluckwork.db.connection import Row
+from cluckwork.db.schema import production as tables
+
+STARTING_GRADES = ("Small", "Medium", "Large", "Jumbo", "Seconds")
+
+
+class GradeFields(Partial):
+    name: Name | None = Field(None, description="A unique name.")
+
+
+class NewGrade(GradeFields):
+    name: Name
+
+
+class GradePatch(GradeFields):
+    version: Version
+
+
+@dataclass(slots=True)
+class Grade:
+    id: UUID
+    name: str
+    status: Status
+    version: int
+
+
+class Grades(Register[Grade]):
+    lifecycle = archivable("grade", ADMIN_ONLY, ADMIN_ONLY)
+    table = tables.grades
+    select = "SELECT r.* FROM grades r WHERE r.farm_id = :farm"
+    most = 50
+    view = Grade
+
+    def show(self, tx: Tx, row: Row) -> Grade:
+        return Grade(row["id"], row["name"], row["status"], row["version"])
+
+    async def after_adding(self, tx: Tx, ids: list[UUID]) -> None:
+        await tx.insert(tables.stock_levels, [{"grade_id": id} for id in ids])
+
+
+grades = Grades()

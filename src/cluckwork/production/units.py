@@ -1,0 +1,63 @@
+"""The units in which eggs are counted and sold."""
+
+from dataclasses import dataclass
+from typing import Annotated
+from uuid import UUID
+
+from pydantic import Field
+
+from cluckwork.core.access import ADMIN_ONLY
+from cluckwork.core.inputs import Name, Partial, Ref, Version, Whole
+from cluckwork.core.register import Register, Status, archivable
+from cluckwork.core.transaction import Tx
+from cluckwork.db.connection import Row
+from cluckwork.db.schema import production as tables
+
+STARTING_UNITS = {"egg": 1, "dozen": 12, "tray": 30, "case": 360}
+
+Eggs = Annotated[int, Field(ge=1, le=1_000_000), Whole]
+
+
+class UnitFields(Partial):
+    name: Name | None = Field(None, description="A unique name.")
+    eggs: Eggs | None = Field(None, description="Eggs in one. Past records keep the old number.")
+
+
+class NewUnit(UnitFields):
+    name: Name
+    eggs: Eggs
+
+
+class UnitPatch(UnitFields):
+    version: Version
+
+
+@dataclass(slots=True)
+class Unit:
+    id: UUID
+    name: str
+    eggs: int
+    status: Status
+    version: int
+
+
+class Units(Register[Unit]):
+    lifecycle = archivable("unit", ADMIN_ONLY, ADMIN_ONLY)
+    table = tables.units
+    select = "SELECT r.* FROM units r WHERE r.farm_id = :farm"
+    required = ("name", "eggs")
+    most = 50
+    view = Unit
+
+    def show(self, tx: Tx, row: Row) -> Unit:
+        return Unit(row["id"], row["name"], row["eggs"], row["status"], row["version"])
+
+    async def measure(self, tx: Tx, ref: Ref | None) -> tuple[str, int]:
+        """A unit's name and its eggs. With no unit, a count is in single eggs."""
+        if ref is None:
+            return "egg", 1
+        unit = await self.find_active(tx, ref)
+        return unit["name"], unit["eggs"]
+
+
+units = Units()
