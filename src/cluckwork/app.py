@@ -11,18 +11,16 @@ import limits
 from fastapi import FastAPI, Request, Response
 from starlette.exceptions import HTTPException
 
-from cluckwork import api
+from cluckwork import api, oauth, web
 from cluckwork.api import health, openapi
 from cluckwork.core.idempotency import forget_old_keys
 from cluckwork.db.database import Database
 from cluckwork.http.problems import problem
 from cluckwork.http.runtime import Limiter, Runtime
 from cluckwork.http.telemetry import Telemetry, configure_logging, log_failure
-from cluckwork.mcp.gate import Gate
-from cluckwork.mcp.tools import catalogue
 from cluckwork.settings import Settings
 
-_CHORES = [forget_old_keys]
+_CHORES = [forget_old_keys, *oauth.CHORES]
 _CHORE_SECONDS = 600
 
 
@@ -30,11 +28,10 @@ def create_app(settings: Settings) -> FastAPI:
     """`settings` must name a migrated database and a public URL before the app is started."""
     public_url = settings.public_url or "http://127.0.0.1:8000"
     db = Database(settings.database_url or "", settings.pool_size)
-    gate = Gate(catalogue(), public_url)
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        async with db, gate.running():
+        async with db:
             chores = asyncio.create_task(_do_chores(db))
             yield
             chores.cancel()
@@ -51,12 +48,12 @@ def create_app(settings: Settings) -> FastAPI:
     app.state.runtime = Runtime(
         db, public_url, Limiter(settings.rate_limit_url), limits.parse(settings.rate_limit)
     )
-    app.state.tools = gate.tools
     # Two routes, because a mount or a slash redirect answers 307, which clients do not follow.
-    app.router.add_route("/mcp", gate, name="mcp", include_in_schema=False)
-    app.router.add_route("/mcp/", gate, name="mcp", include_in_schema=False)
     for router in api.ROUTERS:
         app.include_router(router, prefix="/api/v1")
+    for router in web.ROUTERS:
+        app.include_router(router, include_in_schema=False)
+    oauth.install(app)
     app.include_router(health.probes(settings.metrics_token))
     app.add_middleware(Telemetry)
     app.openapi = cache(lambda: openapi.document(app))  # type: ignore[method-assign]

@@ -32,9 +32,7 @@ _PROBLEM = {
 
 
 def document(app: FastAPI) -> dict[str, Any]:
-    spec = get_openapi(
-        title=app.title, version=app.version, summary=app.summary, routes=app.routes
-    )
+    spec = get_openapi(title=app.title, version=app.version, summary=app.summary, routes=app.routes)
     schemas = spec["components"]["schemas"]
     del schemas["HTTPValidationError"], schemas["ValidationError"]
     schemas["Problem"] = _PROBLEM

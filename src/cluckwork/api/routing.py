@@ -40,7 +40,9 @@ class RestRoute(APIRoute):
                     await self.read_body(request)
                 response = await handler(request)
             except RequestValidationError as error:
-                located = [{**each, "loc": each["loc"][1:] or each["loc"]} for each in error.errors()]
+                located = [
+                    {**each, "loc": each["loc"][1:] or each["loc"]} for each in error.errors()
+                ]
                 return _refused(request, invalid_input(located))
             except DatabaseUnavailable:
                 return _refused(request, problems.database_unavailable())

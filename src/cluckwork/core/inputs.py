@@ -34,7 +34,7 @@ _UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
 class Input(BaseModel):
     """A field's alias is its REST name (`customer_id`); tools use its own name (`customer`)."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True, validate_by_name=True, defer_build=True)
+    model_config = ConfigDict(extra="forbid", frozen=True, validate_by_name=True)
 
     @model_validator(mode="before")
     @classmethod

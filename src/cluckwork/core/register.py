@@ -108,7 +108,7 @@ class Register(ABC, Generic[View]):
         """Apply the record's own rules, and turn input fields into column values."""
         return changes
 
-    async def after_adding(self, tx: Tx, ids: list[UUID]) -> None:  # noqa: B027
+    async def after_adding(self, tx: Tx, ids: list[UUID]) -> None:
         """Make the rows that accompany new records."""
 
     def visible_ids(self, tx: Tx) -> list[UUID] | None:

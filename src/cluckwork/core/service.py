@@ -1,9 +1,9 @@
 """Decorators that make a public service: it takes the caller's context and owns a transaction.
 
-    @writes
-    async def void(tx: Tx, payment_id: UUID, data: WithReason) -> Payment: ...
+@writes
+async def void(tx: Tx, payment_id: UUID, data: WithReason) -> Payment: ...
 
-    payment = await void(ctx, payment_id, data)
+payment = await void(ctx, payment_id, data)
 """
 
 from collections.abc import Awaitable, Callable, Coroutine
@@ -46,7 +46,8 @@ def writes(
 
     @cache
     def stored_result() -> TypeAdapter[R]:
-        return TypeAdapter(returns or get_type_hints(work)["return"])
+        result_type = returns or get_type_hints(work)["return"]
+        return TypeAdapter(result_type)
 
     @wraps(work)
     async def service(ctx: Context, /, *args: P.args, **kwargs: P.kwargs) -> R:

@@ -46,7 +46,7 @@ async def _check_fitness(connection: AsyncConnection) -> None:
     facts = await connection.exec_driver_sql(
         f"SELECT pg_has_role('{FARM_ROLE}', 'MEMBER'), current_setting('server_encoding')"
     )
-    is_owner, encoding = facts.one()
+    is_owner, encoding = list(facts.one())
     if not is_owner:
         raise UnfitDatabase(
             "The database user must own the database: ALTER DATABASE <name> OWNER TO <user>."

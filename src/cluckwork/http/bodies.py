@@ -35,7 +35,8 @@ class BoundedRequest(Request):
     def _check(self, size: int) -> None:
         if size > self.max_bytes:
             raise TooLarge(
-                "body_too_large", f"The request is over {self.max_bytes:,} bytes. Send less at once."
+                "body_too_large",
+                f"The request is over {self.max_bytes:,} bytes. Send less at once.",
             )
 
 

@@ -165,7 +165,9 @@ async def set_suspended(tx: Tx, suspended: bool) -> None:
 
 
 async def store(tx: Tx, current: Row, values: dict[str, Any]) -> FarmSettings:
-    changes = [f"{farms.c[name].name} = :{name}" for name in values if values[name] != current[name]]
+    changes = [
+        f"{farms.c[name].name} = :{name}" for name in values if values[name] != current[name]
+    ]
     if not changes:
         return _settings(current)
     row = await tx.one(

@@ -1,8 +1,8 @@
 """Password hashing, kept off the event loop."""
 
 import secrets
-from concurrent.futures import ThreadPoolExecutor
 from asyncio import get_running_loop
+from concurrent.futures import ThreadPoolExecutor
 
 from argon2 import PasswordHasher
 from argon2.exceptions import VerificationError
@@ -23,7 +23,9 @@ def generate() -> str:
 
 async def hashed(password: str) -> str:
     if not MIN_LENGTH <= len(password) <= MAX_LENGTH:
-        raise Invalid("weak_password", f"Use a password of {MIN_LENGTH} to {MAX_LENGTH} characters.")
+        raise Invalid(
+            "weak_password", f"Use a password of {MIN_LENGTH} to {MAX_LENGTH} characters."
+        )
     return await get_running_loop().run_in_executor(_threads, _hasher.hash, password)
 
 

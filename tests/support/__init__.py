@@ -1,0 +1,1 @@
+"""What the tests share: a database, a running server, and farms with clients."""

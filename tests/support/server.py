@@ -1,0 +1,60 @@
+"""The real app on a loopback port. It shares the tests' process, so they can move its clock."""
+
+import asyncio
+import socket
+from contextlib import asynccontextmanager, nullcontext
+from dataclasses import dataclass
+
+import httpx2
+import uvicorn
+from fastapi import FastAPI
+
+from cluckwork.app import create_app
+from cluckwork.db.database import Database
+from cluckwork.http.telemetry import configure_logging
+from cluckwork.settings import Settings
+
+
+@dataclass
+class Server:
+    url: str
+    app: FastAPI
+    db: Database
+    http: httpx2.AsyncClient
+
+
+class _Uvicorn(uvicorn.Server):
+    def __init__(self, config):
+        super().__init__(config)
+        self.listening = asyncio.Event()
+
+    def capture_signals(self):
+        return nullcontext()
+
+    async def startup(self, sockets=None):
+        try:
+            await super().startup(sockets)
+        finally:
+            self.listening.set()
+
+
+@asynccontextmanager
+async def serving(database_url, **settings):
+    configure_logging("warning")
+    with socket.socket(proto=socket.IPPROTO_TCP) as listener:
+        listener.bind(("127.0.0.1", 0))
+        url = f"http://127.0.0.1:{listener.getsockname()[1]}"
+        settings = {"public_url": url, "rate_limit": "1000000/minute"} | settings
+        app = create_app(Settings(database_url=database_url, **settings))
+        config = uvicorn.Config(
+            app, log_config=None, ws="none", timeout_keep_alive=600, timeout_graceful_shutdown=2
+        )
+        server = _Uvicorn(config)
+        running = asyncio.create_task(server.serve([listener]))
+        await server.listening.wait()
+        try:
+            async with httpx2.AsyncClient(base_url=url, timeout=60, trust_env=False) as http:
+                yield Server(url, app, app.state.runtime.db, http)
+        finally:
+            server.should_exit = True
+            await running
