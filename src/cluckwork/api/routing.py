@@ -3,10 +3,9 @@
 from collections.abc import Callable, Coroutine
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Depends, Header, Query, Request, Response
+from fastapi import APIRouter, Depends, Header, Query, Request, Response, params
 from fastapi.dependencies.utils import get_flat_params
 from fastapi.exceptions import RequestValidationError
-from fastapi.params import Query as QueryParam
 from fastapi.routing import APIRoute
 
 from cluckwork.core.access import MissingScope
@@ -27,7 +26,7 @@ class RestRoute(APIRoute):
         parameters = [
             field.validation_alias or field.alias
             for field in get_flat_params(self.dependant)
-            if isinstance(field.field_info, QueryParam)
+            if not isinstance(field.field_info, params.Path | params.Header)
         ]
 
         async def handle(plain: Request) -> Response:

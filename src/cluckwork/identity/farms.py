@@ -171,7 +171,8 @@ async def store(tx: Tx, current: Row, values: dict[str, Any]) -> FarmSettings:
     if not changes:
         return _settings(current)
     row = await tx.one(
-        f"UPDATE farms SET {', '.join(changes)}, version = version + 1 WHERE id = :farm RETURNING *",
+        f"UPDATE farms SET {', '.join(changes)}, version = version + 1 "
+        "WHERE id = :farm RETURNING *",
         **values,
     )
     tx.audit("farm", tx.farm.id, "updated", _settings(current), _settings(row))
