@@ -31,6 +31,11 @@ class Settings(BaseSettings):
         description="The address that people and assistants use, such as `https://farm.example`. "
         "Needed to serve beyond loopback.",
     )
+    trusted_proxies: str = Field(
+        "127.0.0.1,::1",
+        description="Addresses or networks, with commas between, whose `X-Forwarded-For` header "
+        "is believed.",
+    )
     rate_limit: str = Field("1200/minute", description="Calls allowed for each token.")
     rate_limit_url: str | None = Field(
         None,
@@ -73,8 +78,18 @@ class Settings(BaseSettings):
     @field_validator("rate_limit")
     @classmethod
     def _parsable_rate(cls, rate: str) -> str:
-        limits.parse(rate)
+        try:
+            limits.parse(rate)
+        except ValueError:
+            raise ValueError("must be a rate like 1200/minute") from None
         return rate
+
+    @field_validator("rate_limit_url")
+    @classmethod
+    def _redis_url(cls, url: str | None) -> str | None:
+        if url and not url.startswith(("redis://", "rediss://", "redis+unix://")):
+            raise ValueError("must start with redis://, rediss:// or redis+unix://")
+        return url
 
     @contextmanager
     def database(self) -> Iterator[str]:
