@@ -13,7 +13,7 @@ DOWNLOADER = """
 import pathlib, sys
 program = pathlib.Path(sys.argv[2], "prefix/bin/postgres")
 program.parent.mkdir(parents=True)
-program.write_text("#!/bin/sh\\necho 'postgres (PostgreSQL) %s.1'" % sys.argv[1])
+program.write_text("#!/bin/sh\\necho 'postgres (PostgreSQL) %s.1'" % sys.argv[1][-4:-2])
 program.chmod(0o755)
 """
 

@@ -8,12 +8,12 @@ from rattler import Gateway, VirtualPackage, install, solve
 from rattler.networking import Client
 
 
-async def download(major: str, draft: Path, prefix: Path) -> None:
-    """Install into `draft`/prefix a Postgres that will work once it is moved to `prefix`."""
+async def download(spec: str, draft: Path, prefix: Path) -> None:
+    """Install into `draft`/prefix a package that will work once it is moved to `prefix`."""
     client = Client.default_client()
     packages = await solve(
         ["conda-forge"],
-        [f"postgresql {major}.*"],
+        [spec],
         gateway=Gateway(draft / "index", client=client, show_progress=True),
         virtual_packages=VirtualPackage.detect(),
     )

@@ -57,7 +57,7 @@ def _download(major: int, prefix: Path, lock: int) -> None:
     try:
         # In a process of its own, so that its event loop, threads and memory end with it.
         done = subprocess.run(
-            [sys.executable, "-P", DOWNLOADER, str(major), draft, prefix],
+            [sys.executable, "-P", DOWNLOADER, f"postgresql {major}.*", draft, prefix],
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             text=True,

@@ -1,0 +1,41 @@
+# Needs only Python 3.11 or newer. Pass options with ARGS, as in `make demo ARGS="--port 9000"`.
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: help demo test test-all check mutants bench
+
+help: ## List these targets
+	@sed -n 's/^\([a-z-]*\):.*## /\1 - /p' Makefile
+
+demo: .venv/with-app ## Serve a sample farm
+	$(BIN)/cluckwork demo $(ARGS)
+
+test: .venv/with-dev ## Run the tests that need no program installed
+	$(BIN)/pytest -m "not installed" $(ARGS)
+	@echo "make test-all adds the tests that drive Chromium and PgBouncer."
+
+test-all: .venv/with-dev ## Run every test; needs Chromium and PgBouncer
+	$(BIN)/pytest $(ARGS)
+
+check: .venv/with-dev ## Lint, types, imports and generated docs
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/cluckwork docs --check
+
+mutants: .venv/with-dev ## Plant known faults, and see the tests catch each
+	tools/mutation-check.sh $(ARGS)
+
+bench: .venv/with-bench ## Run the benchmarks
+	$(BIN)/python -m benchmarks $(ARGS)
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Cluckwork needs Python 3.11 or newer. Name one, as in: make demo PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
+
+.venv/with-dev: EXTRAS := [dev]
+.venv/with-bench: EXTRAS := [dev,bench]
+.venv/with-app .venv/with-dev .venv/with-bench: pyproject.toml constraints.txt | $(BIN)/pip
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".$(EXTRAS)"
+	@touch $@
