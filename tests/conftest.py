@@ -11,6 +11,8 @@ from tests.support.database import empty_database, postgres_server
 from tests.support.farm import Farm
 from tests.support.server import serving
 
+pytest_plugins = ["tests.support.browser", "tests.support.node"]
+
 
 @pytest.fixture(scope="session")
 def postgres_url():

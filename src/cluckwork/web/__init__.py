@@ -2,4 +2,6 @@
 
 from fastapi import APIRouter
 
-ROUTERS: list[APIRouter] = []
+from cluckwork.web import apps, assets, sign_in
+
+ROUTERS: list[APIRouter] = [assets.router, sign_in.public, sign_in.router, apps.router]

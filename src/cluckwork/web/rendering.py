@@ -1,0 +1,46 @@
+"""Templates become responses here. Whatever they are given is escaped."""
+
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, RedirectResponse, Response
+
+from cluckwork.core.errors import Refusal, Unauthenticated
+from cluckwork.http.problems import status_of
+from cluckwork.web.assets import asset_url
+from cluckwork.web.cookies import csrf_token
+
+templates = Environment(
+    loader=PackageLoader("cluckwork.web"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+templates.globals["asset_url"] = asset_url
+
+
+def render(
+    request: Request, template: str, /, refusal: Refusal | None = None, **values: Any
+) -> Response:
+    """A page. With a `refusal` it shows the message and takes its HTTP status."""
+    html = templates.get_template(template).render(
+        request=request,
+        ctx=getattr(request.state, "ctx", None),
+        csrf_token=csrf_token(request),
+        refusal=refusal,
+        **values,
+    )
+    if refusal is None:
+        return HTMLResponse(html)
+    request.state.refusal = refusal.code
+    wait = refusal.details.get("retry_after_seconds")
+    # A 401 promises an HTTP challenge, and a form is none.
+    status = 403 if isinstance(refusal, Unauthenticated) else status_of(refusal)
+    return HTMLResponse(html, status, {"Retry-After": str(wait)} if wait else None)
+
+
+def redirect(location: str) -> Response:
+    return RedirectResponse(location, 303)

@@ -1,0 +1,91 @@
+"""A real Chromium, and a quicker stand-in that only keeps cookies and fills in forms."""
+
+import re
+import secrets
+import shutil
+from contextlib import AsyncExitStack
+
+import httpx2
+import pytest
+from playwright.async_api import async_playwright
+
+from tests.support.farm import PASSWORD
+
+PHONE = {"width": 390, "height": 844}
+DESKTOP = {"width": 1280, "height": 800}
+
+_PROGRAMS = ("chromium", "chromium-browser", "google-chrome")
+
+
+@pytest.fixture(scope="session")
+async def chromium():
+    # With none on PATH, Playwright uses its own, or says how to install it.
+    program = next(filter(None, map(shutil.which, _PROGRAMS)), None)
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(executable_path=program, args=["--disable-quic"])
+        yield browser
+        await browser.close()
+
+
+@pytest.fixture
+async def new_page(chromium, server):
+    """Opens a page with cookies of its own. It takes the options of Playwright's `new_context`."""
+    async with AsyncExitStack() as contexts:
+
+        async def open_page(**options):
+            options = {"base_url": server.url, "viewport": PHONE} | options
+            context = await contexts.enter_async_context(await chromium.new_context(**options))
+            return await context.new_page()
+
+        yield open_page
+
+
+@pytest.fixture
+async def page(new_page):
+    return await new_page()
+
+
+async def sign_in(page, email, password=PASSWORD):
+    """Fill in the sign-in form, going to it first unless the page is already there."""
+    if "/sign-in" not in page.url:
+        await page.goto("/sign-in")
+    await page.get_by_label("Email").fill(email)
+    await page.get_by_label("Password").fill(password)
+    async with page.expect_navigation():
+        await page.get_by_role("button", name="Sign in").click()
+
+
+def new_address():
+    """A header that gives a client an address of its own, as a proxy on loopback would."""
+    return {"X-Forwarded-For": f"2001:db8:{secrets.token_hex(2)}:{secrets.token_hex(2)}::1"}
+
+
+class Visitor(httpx2.AsyncClient):
+    """Follows no redirect."""
+
+    def __init__(self, server):
+        super().__init__(base_url=server.url, headers=new_address(), timeout=60, trust_env=False)
+
+    async def csrf_token(self):
+        html = (await self.get("/sign-in")).text
+        return re.search(r'name="csrf_token" value="(\w+)"', html)[1]
+
+    async def submit(self, path, /, **fields):
+        return await self.post(path, data={"csrf_token": await self.csrf_token()} | fields)
+
+    async def sign_in(self, email, password=PASSWORD, **fields):
+        return await self.submit("/sign-in", email=email, password=password, **fields)
+
+
+@pytest.fixture
+async def visit(server):
+    """`await visit(farm.owner)` is signed in as that user; `await visit()` is a stranger."""
+    async with AsyncExitStack() as visitors:
+
+        async def arrive(user=None, server=server):
+            visitor = await visitors.enter_async_context(Visitor(server))
+            if user:
+                assert (await visitor.sign_in(user.email)).status_code == 303
+            return visitor
+
+        yield arrive
