@@ -3,7 +3,7 @@
 import asyncio
 from collections import defaultdict
 from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass
 from typing import Any, Self, TypeAlias
 from uuid import UUID
@@ -23,15 +23,17 @@ DEFAULT_POOL_SIZE = 12
 POOL_WAIT_SECONDS = 5
 LOCK_WAIT_SECONDS = 5
 STATEMENT_SECONDS = 15
+TRANSACTION_SECONDS = 30
 BULK_STATEMENT_SECONDS = 300
 
-_UNAVAILABLE = (
-    OSError,  # Includes the timeouts.
+# Errors that leave the connection open and may not happen on a second try.
+_PASSING = (
     asyncpg.PostgresConnectionError,
-    asyncpg.OperatorInterventionError,
+    asyncpg.OperatorInterventionError,  # Includes the statement timeout.
     asyncpg.InsufficientResourcesError,
     asyncpg.LockNotAvailableError,
     asyncpg.TransactionRollbackError,
+    asyncpg.InvalidCachedStatementError,  # A migration or a restore ran meanwhile.
 )
 
 
@@ -44,6 +46,7 @@ class Mode:
     begin: str
     heavy: bool = False
     statement_seconds: int = STATEMENT_SECONDS
+    transaction_seconds: int | None = TRANSACTION_SECONDS
 
 
 # A read sees one snapshot, so that a page and its totals agree.
@@ -52,8 +55,8 @@ _LOCKING = "BEGIN ISOLATION LEVEL READ COMMITTED"
 READ = Mode(_SNAPSHOT)
 WRITE = Mode(_LOCKING)
 REPORT = Mode(_SNAPSHOT, heavy=True)
-BULK_READ = Mode(_SNAPSHOT, heavy=True, statement_seconds=BULK_STATEMENT_SECONDS)
-BULK_WRITE = Mode(_LOCKING, heavy=True, statement_seconds=BULK_STATEMENT_SECONDS)
+BULK_READ = Mode(_SNAPSHOT, True, BULK_STATEMENT_SECONDS, transaction_seconds=None)
+BULK_WRITE = Mode(_LOCKING, True, BULK_STATEMENT_SECONDS, transaction_seconds=None)
 
 
 class Database:
@@ -61,12 +64,13 @@ class Database:
         self._url = url
         self._pool_size = pool_size
         # No farm gets the whole pool, and its heavy work gets only part of its share.
-        self._shares: dict[UUID, asyncio.Semaphore] = defaultdict(
-            lambda: asyncio.Semaphore(max(1, pool_size * 2 // 3))
-        )
+        most = max(1, pool_size * 2 // 3)
+        self._shares: dict[UUID, asyncio.Semaphore] = defaultdict(lambda: asyncio.Semaphore(most))
         self._heavy_shares: dict[UUID, asyncio.Semaphore] = defaultdict(
             lambda: asyncio.Semaphore(max(1, pool_size // 4))
         )
+        # Nor does the heavy work of all farms together.
+        self._all_heavy = asyncio.Semaphore(most)
 
     async def __aenter__(self) -> Self:
         self._pool = await asyncpg.create_pool(
@@ -74,6 +78,7 @@ class Database:
             min_size=1,
             max_size=self._pool_size,
             timeout=POOL_WAIT_SECONDS,
+            command_timeout=BULK_STATEMENT_SECONDS + POOL_WAIT_SECONDS,  # For a silent server.
             statement_cache_size=0 if await is_pooled(self._url) else 512,
             init=_use_json,
             reset=_nothing_to_reset,
@@ -88,65 +93,81 @@ class Database:
         """A transaction that row-level security confines to one farm. Commits on leaving."""
         shares = [self._shares[farm_id]]
         if mode.heavy:
-            shares.insert(0, self._heavy_shares[farm_id])
+            shares = [self._heavy_shares[farm_id], *shares, self._all_heavy]
         begin = (
             f"{_begin(mode)}; SET LOCAL ROLE {FARM_ROLE}; SET LOCAL cluckwork.farm = '{farm_id}'"
         )
-        async with self._borrow(begin, shares) as driver:
+        async with self._borrow(begin, shares, mode.transaction_seconds) as driver:
             yield driver
 
     @asynccontextmanager
     async def across_farms(self) -> AsyncIterator[Connection]:
         """A transaction outside row-level security, for work that comes before any one farm."""
-        async with self._borrow(_begin(WRITE), []) as driver:
+        async with self._borrow(_begin(WRITE), [], WRITE.transaction_seconds) as driver:
             yield Connection(driver)
 
     async def look_up(self, sql: str, /, **params: Any) -> Row | None:
         """One row from across farms, in a single round trip."""
-        async with self._borrow(None, []) as driver, asyncio.timeout(POOL_WAIT_SECONDS):
+        async with self._borrow(None, [], POOL_WAIT_SECONDS) as driver:
             return await Connection(driver).first(sql, **params)
 
     @asynccontextmanager
     async def _borrow(
-        self, begin: str | None, shares: list[asyncio.Semaphore]
+        self, begin: str | None, shares: list[asyncio.Semaphore], seconds: int | None
     ) -> AsyncIterator[Driver]:
-        try:
-            async with AsyncExitStack() as held:
+        async with AsyncExitStack() as held:
+            try:
                 async with asyncio.timeout(POOL_WAIT_SECONDS):
                     for share in shares:
                         await held.enter_async_context(share)
                     driver = await held.enter_async_context(self._pool.acquire())
-                try:
+            except (OSError, asyncpg.PostgresError, asyncpg.InterfaceError) as error:
+                raise DatabaseUnavailable(type(error).__name__) from error
+            try:
+                async with asyncio.timeout(seconds):
                     if begin:
                         await driver.execute(begin)
                     yield driver
                     # Postgres answers a COMMIT after a swallowed error with "ROLLBACK".
                     if begin and await driver.execute("COMMIT") != "COMMIT":
                         raise RuntimeError("The transaction had failed and was rolled back.")
-                except BaseException as error:
-                    await _abandon(driver, error)
-                    raise
-        except _UNAVAILABLE as error:
-            raise DatabaseUnavailable(type(error).__name__) from error
+            except Exception as error:
+                rolled_back = not isinstance(error, TimeoutError) and await _roll_back(driver)
+                if not rolled_back:
+                    _close(driver)
+                if not rolled_back or isinstance(error, _PASSING):
+                    raise DatabaseUnavailable(type(error).__name__) from error
+                raise
+            except BaseException:
+                _close(driver)  # A cancelled caller cannot wait for a rollback.
+                raise
 
 
 def _begin(mode: Mode) -> str:
-    # Compiling a plan to machine code takes longer than any of our queries.
+    # Compiling a plan to machine code takes longer than any of our queries. The idle timeout
+    # frees the locks of a machine that vanished in mid-transaction.
     return (
         f"{mode.begin}; SET LOCAL jit = off; SET LOCAL lock_timeout = '{LOCK_WAIT_SECONDS}s'; "
-        f"SET LOCAL statement_timeout = '{mode.statement_seconds}s'"
+        f"SET LOCAL statement_timeout = '{mode.statement_seconds}s'; "
+        "SET LOCAL idle_in_transaction_session_timeout = "
+        f"'{mode.transaction_seconds or mode.statement_seconds}s'"
     )
 
 
-async def _abandon(driver: Driver, error: BaseException) -> None:
+async def _roll_back(driver: Driver) -> bool:
+    """False when the connection turns out to be lost."""
     try:
-        if isinstance(error, TimeoutError) or not isinstance(error, Exception):
-            # A cancelled caller cannot wait for a rollback, and closing frees the locks too.
-            driver.terminate()
-        elif driver.is_in_transaction():
+        if driver.is_in_transaction():
             await driver.execute("ROLLBACK", timeout=POOL_WAIT_SECONDS)
-    except asyncpg.InterfaceError as closed:
-        raise ConnectionResetError from closed
+        return not driver.is_closed()
+    except (OSError, asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.InternalClientError):
+        return False
+
+
+def _close(driver: Driver) -> None:
+    """Closing ends the transaction and frees its locks."""
+    with suppress(asyncpg.InterfaceError):  # It was closed already.
+        driver.terminate()
 
 
 async def is_pooled(url: str) -> bool:

@@ -37,8 +37,19 @@ def configure_logging(level: str) -> None:
         logger_factory=structlog.WriteLoggerFactory(sys.stderr),
         cache_logger_on_first_use=True,
     )
+    logging.basicConfig(level=logging.WARNING, handlers=[_LibraryLines()])
     # The SDK's own lines quote what callers sent.
     logging.getLogger("mcp").setLevel(logging.CRITICAL)
+
+
+class _LibraryLines(logging.Handler):
+    """Libraries' warnings in our format, less the values and exceptions, which can quote input."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        lines = str(record.msg).strip().splitlines() or [""]
+        log.log(record.levelno, "library", logger=record.name, message=lines[0])
+        if record.exc_info and record.exc_info[1]:
+            log_failure(record.exc_info[1])
 
 
 def log_failure(error: BaseException, request_id: str | None = None) -> None:
