@@ -1,7 +1,5 @@
 """The REST routes, one router for each noun."""
 
-from fastapi import APIRouter
+from cluckwork.api import commerce, farm, production
 
-from cluckwork.api import farm, production
-
-ROUTERS: list[APIRouter] = [farm.router, *production.ROUTERS]
+ROUTERS = [farm.router, *commerce.ROUTERS, *production.ROUTERS]

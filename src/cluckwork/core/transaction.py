@@ -56,9 +56,16 @@ class Tx(Connection):
             self.grants.add(str(flock_id))
 
     def minor_units(self, amount: Decimal, field: str = "amount") -> int:
-        """Convert an amount that is about to be stored, which locks the farm's currency."""
-        self._took_money = True
+        """Convert an amount that is about to be stored."""
+        self.stores_money()
         return self.farm.currency.minor_units(amount, field)
+
+    def minor_units_or_none(self, amount: Decimal | None, field: str = "amount") -> int | None:
+        return None if amount is None else self.minor_units(amount, field)
+
+    def stores_money(self) -> None:
+        """Lock the farm's currency when this transaction commits."""
+        self._took_money = True
 
     def not_in_future(self, day: date | None, field: str) -> date:
         """The given day, or today when there is none."""

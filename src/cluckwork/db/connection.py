@@ -1,6 +1,6 @@
 """SQL with named parameters, compiled once by SQLAlchemy and run straight on asyncpg."""
 
-from collections.abc import AsyncIterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, TypeAlias
 
@@ -31,6 +31,13 @@ class Connection:
         params.update(self._bound)
         return [statement, *[params[name] for name in names]]
 
+    def _bind_each(
+        self, sql: str, rows: Sequence[Mapping[str, Any]]
+    ) -> tuple[str, Iterator[list[Any]]]:
+        statement, names = _compile(sql)
+        bound = self._bound
+        return statement, ([bound[n] if n in bound else row[n] for n in names] for row in rows)
+
     async def all(self, sql: str, /, **params: Any) -> list[Row]:
         return await self.driver.fetch(*self._bind(sql, params))
 
@@ -50,11 +57,11 @@ class Connection:
     async def execute_many(self, sql: str, rows: Sequence[Mapping[str, Any]]) -> None:
         """Run one statement for each row, in order, without waiting between them."""
         if rows:
-            statement, names = _compile(sql)
-            bound = self._bound
-            await self.driver.executemany(
-                statement, ([bound[n] if n in bound else row[n] for n in names] for row in rows)
-            )
+            await self.driver.executemany(*self._bind_each(sql, rows))
+
+    async def all_of_many(self, sql: str, rows: Sequence[Mapping[str, Any]]) -> list[Row]:
+        """Like `execute_many`, for a statement that returns rows."""
+        return await self.driver.fetchmany(*self._bind_each(sql, rows))
 
     async def stream(self, sql: str, /, **params: Any) -> AsyncIterator[Row]:
         """Yield the rows of a result too large to hold. Needs an open transaction."""

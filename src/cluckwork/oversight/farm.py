@@ -1,6 +1,6 @@
 """Opening a farm, and the overview with which a caller starts."""
 
-from dataclasses import dataclass, fields
+from dataclasses import asdict, dataclass
 from datetime import date
 
 from cluckwork.core import clock
@@ -64,7 +64,7 @@ async def open_farm(db: Database, data: NewFarm) -> users.Credentials:
 async def overview(tx: Tx) -> Overview:
     settings, caller = await farms.load(tx), tx.caller
     return Overview(
-        **{field.name: getattr(settings, field.name) for field in fields(settings)},
+        **asdict(settings),
         today=tx.today,
         grades=await grades.load_all(tx),
         units=await units.load_all(tx),

@@ -1,0 +1,69 @@
+from typing import Annotated
+from uuid import UUID
+
+from fastapi import Query
+
+from cluckwork.api.routing import Ctx, WriteCtx, rest_router
+from cluckwork.commerce.payments import credit_notes, receiving, records, refunds, voiding
+from cluckwork.commerce.payments.receiving import Receipt
+from cluckwork.core.access import ADMIN_ONLY, FARM_READ, SALES_ACCESS, SALES_WRITE
+from cluckwork.core.inputs import WithReason
+from cluckwork.core.paging import Page, PageQuery
+from cluckwork.http.access import role, scope
+
+router = rest_router("Payments")
+READING = [role(SALES_ACCESS), scope(FARM_READ)]
+TAKING = [role(SALES_ACCESS), scope(SALES_WRITE)]
+CORRECTING = [role(ADMIN_ONLY), scope(SALES_WRITE)]
+
+
+@router.get("/payments", dependencies=READING)
+async def list_payments(
+    ctx: Ctx, query: Annotated[records.PaymentQuery, Query()]
+) -> records.Payments:
+    """List payments, credit notes and refunds, newest first, with totals for the whole filter."""
+    return await records.page(ctx, query)
+
+
+@router.get("/payments/{id}", dependencies=READING)
+async def get_payment(ctx: Ctx, id: UUID) -> records.Payment:
+    """Read one payment, credit note or refund."""
+    return await records.get(ctx, id)
+
+
+@router.get("/sales/{id}/payments", dependencies=READING)
+async def list_order_payments(
+    ctx: Ctx, id: UUID, query: Annotated[PageQuery, Query()]
+) -> Page[records.OrderPayment]:
+    """List what was applied to an order, oldest first, voided payments included."""
+    return await records.list_for_order(ctx, id, query)
+
+
+@router.post("/sales/{id}/payments", status_code=201, dependencies=TAKING)
+async def pay_order(ctx: WriteCtx, id: UUID, data: receiving.OrderPaymentInput) -> Receipt:
+    """Record a payment against one confirmed order. Overpayment is refused."""
+    return await receiving.pay(ctx, data, order=id)
+
+
+@router.post("/customers/{id}/payments", status_code=201, dependencies=TAKING)
+async def pay_account(ctx: WriteCtx, id: UUID, data: receiving.CustomerPaymentInput) -> Receipt:
+    """Record a payment that settles the customer's open orders, earliest due first."""
+    return await receiving.pay(ctx, data, customer=id)
+
+
+@router.post("/customers/{id}/credit-notes", status_code=201, dependencies=CORRECTING)
+async def create_credit_note(ctx: WriteCtx, id: UUID, data: credit_notes.NewCreditNote) -> Receipt:
+    """Reduce what a customer owes, by an amount or by the worth of returned goods."""
+    return await credit_notes.issue(ctx, id, data)
+
+
+@router.post("/customers/{id}/refunds", status_code=201, dependencies=CORRECTING)
+async def create_refund(ctx: WriteCtx, id: UUID, data: refunds.NewRefund) -> Receipt:
+    """Pay a customer's credit back out."""
+    return await refunds.issue(ctx, id, data)
+
+
+@router.post("/payments/{id}/void", dependencies=CORRECTING)
+async def void_payment(ctx: WriteCtx, id: UUID, data: WithReason) -> Receipt:
+    """Undo a payment, credit note or refund. It stays listed, marked as voided."""
+    return await voiding.void(ctx, id, data)

@@ -1,0 +1,1 @@
+"""Customers, products, orders, payments and what is owed."""

@@ -1,0 +1,127 @@
+"""Customers. Two may share a name."""
+
+from dataclasses import dataclass
+from uuid import UUID
+
+from pydantic import Field
+
+from cluckwork.core.access import ADMIN_ONLY, SALES_ACCESS, SALES_FLOW
+from cluckwork.core.inputs import Name, Partial, TermsDays, Text, Version
+from cluckwork.core.money import Amount, Money
+from cluckwork.core.paging import Listing, Page
+from cluckwork.core.register import (
+    BY_NAME,
+    NAME_FILTERS,
+    Changes,
+    NameQuery,
+    Register,
+    Status,
+    archivable,
+)
+from cluckwork.core.service import reads
+from cluckwork.core.transaction import Tx
+from cluckwork.db.connection import Row
+from cluckwork.db.schema import commerce as tables
+
+
+class CustomerFields(Partial):
+    name: Name | None = Field(None, description="Need not be unique.")
+    phone: Text | None = Field(None, description="Phone number.")
+    email: Text | None = Field(None, description="Email address.")
+    address: Text | None = Field(None, description="Postal address.")
+    note: Text | None = Field(None, description="Free text.")
+    payment_terms_days: TermsDays | None = Field(
+        None, description="Days to pay, if not the farm's. Owner or manager only."
+    )
+    credit_limit: Amount | None = Field(
+        None, description="The most they may owe. Owner or manager only."
+    )
+
+
+class NewCustomer(CustomerFields):
+    name: Name
+
+
+class CustomerPatch(CustomerFields):
+    version: Version
+
+
+@dataclass(slots=True)
+class CustomerName:
+    id: UUID
+    name: str
+
+
+@dataclass(slots=True)
+class Customer(CustomerName):
+    phone: str | None
+    email: str | None
+    address: str | None
+    note: str | None
+    payment_terms_days: int | None
+    credit_limit: Money | None  # Also null without the money tier.
+    status: Status
+    version: int
+
+
+class Customers(Register[Customer]):
+    # Deleting is for admins, because "it has been used" could tell a worker of a payment.
+    lifecycle = archivable("customer", SALES_FLOW, deleting=ADMIN_ONLY)
+    table = tables.customers
+    select = "SELECT r.* FROM customers r WHERE r.farm_id = :farm"
+    marks = """,
+        (SELECT CAST(r.created_at AT TIME ZONE timezone AS date) FROM farms WHERE id = :farm)
+            AS added_on,
+        (SELECT confirmed_orders FROM balances WHERE farm_id = :farm AND customer_id = r.id)
+            AS orders,
+        (SELECT max(order_date) FROM orders
+         WHERE farm_id = :farm AND customer_id = r.id AND status = 'confirmed') AS last_order_date
+    """
+    view = Customer
+
+    def show(self, tx: Tx, row: Row) -> Customer:
+        return Customer(
+            row["id"],
+            row["name"],
+            row["phone"],
+            row["email"],
+            row["address"],
+            row["note"],
+            row["payment_terms_days"],
+            tx.money_or_none(row["credit_limit_minor"]) if tx.may(SALES_ACCESS) else None,
+            row["status"],
+            row["version"],
+        )
+
+    async def columns(self, tx: Tx, changes: Changes, current: Row | None) -> Changes:
+        terms = current["payment_terms_days"] if current else None
+        if changes.get("payment_terms_days", terms) != terms:
+            tx.require(ADMIN_ONLY, "set payment terms")
+        if "credit_limit" in changes:
+            limit = changes.pop("credit_limit")
+            # Refused even if unchanged, or a worker could find the limit by guessing.
+            if current or limit is not None:
+                tx.require(ADMIN_ONLY, "set a credit limit")
+            changes["credit_limit_minor"] = tx.minor_units_or_none(limit, "credit_limit")
+        return changes
+
+    async def after_adding(self, tx: Tx, ids: list[UUID]) -> None:
+        await tx.insert(tables.balances, [{"customer_id": id} for id in ids])
+
+
+customers = Customers()
+
+_NAMES = Listing(
+    "customer",
+    "SELECT r.id, r.name, r.name_key FROM customers r WHERE r.farm_id = :farm",
+    BY_NAME,
+    NAME_FILTERS,
+)
+
+
+@reads
+async def list_names(tx: Tx, query: NameQuery) -> Page[CustomerName]:
+    """The same page as `customers.page`, read from the index alone."""
+    return await _NAMES.page(
+        tx, query, lambda _, row: CustomerName(row["id"], row["name"]), **query.filters()
+    )

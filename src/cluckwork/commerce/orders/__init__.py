@@ -1,0 +1,1 @@
+"""Sales orders: reading them, pricing and storing them, and their lifecycle."""

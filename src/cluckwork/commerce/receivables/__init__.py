@@ -1,0 +1,1 @@
+"""Reports on money: balances, aging, statements and sales summaries."""
