@@ -7,7 +7,8 @@ from uuid import UUID
 from pydantic import Field
 
 from cluckwork.core.access import ADMIN_ONLY
-from cluckwork.core.inputs import Name, Partial, Ref, Version, Whole
+from cluckwork.core.errors import Invalid
+from cluckwork.core.inputs import MAX_COUNT, Name, Partial, Ref, Version, Whole
 from cluckwork.core.register import Register, Status, archivable
 from cluckwork.core.transaction import Tx
 from cluckwork.db.connection import Row
@@ -16,6 +17,7 @@ from cluckwork.db.schema import production as tables
 STARTING_UNITS = {"egg": 1, "dozen": 12, "tray": 30, "case": 360}
 
 Eggs = Annotated[int, Field(ge=1, le=1_000_000), Whole]
+UnitChoice = Annotated[Ref | None, Field(description="Such as tray. Default: single eggs.")]
 
 
 class UnitFields(Partial):
@@ -41,6 +43,13 @@ class Unit:
     version: int
 
 
+@dataclass(slots=True)
+class Measure:
+    quantity: int
+    unit: str
+    eggs: int
+
+
 class Units(Register[Unit]):
     lifecycle = archivable("unit", ADMIN_ONLY, ADMIN_ONLY)
     table = tables.units
@@ -58,6 +67,12 @@ class Units(Register[Unit]):
             return "egg", 1
         unit = await self.find_active(tx, ref)
         return unit["name"], unit["eggs"]
+
+    async def count(self, tx: Tx, quantity: int, ref: Ref | None) -> Measure:
+        unit, size = await self.measure(tx, ref)
+        if quantity * size > MAX_COUNT:
+            raise Invalid("invalid_input", f"quantity: at most {MAX_COUNT} eggs. Check the unit.")
+        return Measure(quantity, unit, quantity * size)
 
 
 units = Units()

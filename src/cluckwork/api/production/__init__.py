@@ -2,6 +2,8 @@
 
 from fastapi import APIRouter
 
-from cluckwork.api.production import grades
+from cluckwork.api.production import entries, flocks, grades, stock, units, withdrawals
 
-ROUTERS: list[APIRouter] = [grades.router]
+ROUTERS: list[APIRouter] = [
+    noun.router for noun in (grades, units, flocks, entries, withdrawals, stock)
+]

@@ -54,6 +54,8 @@ daily_entries = farm_table(
     required("deaths", Integer),
     # Birds alive as the day began, kept true when an earlier day changes. Null on a draft.
     optional("opening_birds", Integer),
+    # False for imported history, whose eggs were gone before the farm kept stock here.
+    required("stocked", Boolean, "true"),
     optional("note", Text),
     optional("reason", Text),
     version(),
@@ -68,6 +70,8 @@ daily_entries = farm_table(
         "id",
         include="status flock_id total_eggs cracked dirty discarded deaths opening_birds",
     ),
+    index("daily_entries_by_flock", "flock_id", "entry_date", "id"),
+    index("daily_entries_by_status", "status", "entry_date", "id", where="status <> 'submitted'"),
 )
 
 entry_grades = farm_table(
@@ -100,6 +104,7 @@ egg_lots = farm_table(
     refers("entry_id", "daily_entries"),
     index("egg_lots_by_date", "laid_on", "id"),
     index("egg_lots_by_flock", "flock_id", "laid_on", "id"),
+    index("egg_lots_by_entry", "entry_id", "grade_id", where="entry_id IS NOT NULL", unique=True),
     index("egg_lots_in_stock", "laid_on", "id", where="quantity > 0"),
     index("egg_lots_sellable", "grade_id", "laid_on", "id", where="quantity > 0 AND NOT withheld"),
 )

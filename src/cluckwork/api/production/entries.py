@@ -1,0 +1,63 @@
+from typing import Annotated
+from uuid import UUID
+
+from fastapi import Query
+
+from cluckwork.api.production.access import CORRECTING, READING, RECORDING
+from cluckwork.api.routing import Ctx, WriteCtx, rest_router
+from cluckwork.core.inputs import WithReason
+from cluckwork.core.paging import Page
+from cluckwork.production import entries, recording, report
+from cluckwork.production.entries import DailyEntry, EntryQuery
+from cluckwork.production.entry_inputs import Correction, NewEntry
+from cluckwork.production.report import Production, ProductionQuery
+
+router = rest_router("Daily entries")
+
+
+@router.get("/daily-entries", dependencies=READING)
+async def list_daily_entries(ctx: Ctx, query: Annotated[EntryQuery, Query()]) -> Page[DailyEntry]:
+    """List daily entries, newest day first."""
+    return await entries.page(ctx, query)
+
+
+@router.post("/daily-entries", status_code=201, dependencies=RECORDING)
+async def record_daily_entry(ctx: WriteCtx, data: NewEntry) -> DailyEntry:
+    """Record a flock's day. A day that has an entry needs a `mode`."""
+    return await recording.record(ctx, data)
+
+
+@router.get("/daily-entries/{id}", dependencies=READING)
+async def get_daily_entry(ctx: Ctx, id: UUID) -> DailyEntry:
+    """Read one daily entry."""
+    return await entries.get(ctx, id)
+
+
+@router.delete("/daily-entries/{id}", dependencies=RECORDING)
+async def delete_daily_entry(ctx: WriteCtx, id: UUID) -> DailyEntry:
+    """Delete a draft."""
+    return await recording.delete(ctx, id)
+
+
+@router.post("/daily-entries/{id}/submit", dependencies=RECORDING)
+async def submit_daily_entry(ctx: WriteCtx, id: UUID) -> DailyEntry:
+    """Submit a draft, whose grades must equal its total less losses. Each grade becomes a lot."""
+    return await recording.submit(ctx, id)
+
+
+@router.post("/daily-entries/{id}/correct", dependencies=CORRECTING)
+async def correct_daily_entry(ctx: WriteCtx, id: UUID, data: Correction) -> DailyEntry:
+    """Change the given counts of a submitted entry. Eggs that have left their lot must stay."""
+    return await recording.correct(ctx, id, data)
+
+
+@router.post("/daily-entries/{id}/void", dependencies=CORRECTING)
+async def void_daily_entry(ctx: WriteCtx, id: UUID, data: WithReason) -> DailyEntry:
+    """Void a submitted entry whose eggs are all still in their lots."""
+    return await recording.void(ctx, id, data)
+
+
+@router.get("/reports/production", dependencies=READING)
+async def read_production(ctx: Ctx, query: Annotated[ProductionQuery, Query()]) -> Production:
+    """Sum eggs, hen-day rate, losses, deaths and missing entries. Default: the last 7 days."""
+    return await report.read(ctx, query)

@@ -1,0 +1,40 @@
+from typing import Annotated
+from uuid import UUID
+
+from fastapi import Query
+
+from cluckwork.api.production.access import MANAGING, READING
+from cluckwork.api.registers import add_register_routes
+from cluckwork.api.routing import Ctx, WriteCtx, rest_router
+from cluckwork.core.access import ADMIN_ONLY, ANY_ROLE, FARM_MANAGE
+from cluckwork.core.paging import Page, PageQuery
+from cluckwork.production import movements
+from cluckwork.production.flocks import Flock, FlockPatch, FlockQuery, NewFlock, flocks
+from cluckwork.production.movements import Movement, NewBirdMovement
+
+router = rest_router("Flocks")
+
+add_register_routes(
+    router,
+    flocks,
+    NewFlock,
+    FlockPatch,
+    readers=ANY_ROLE,
+    writers=ADMIN_ONLY,
+    write_scope=FARM_MANAGE,
+    query=FlockQuery,
+)
+
+
+@router.get("/flocks/{id}/movements", dependencies=READING)
+async def list_bird_movements(
+    ctx: Ctx, id: UUID, page: Annotated[PageQuery, Query()]
+) -> Page[Movement]:
+    """List a flock's culls and adjustments, newest first. Deaths are on its daily entries."""
+    return await movements.of_flock(ctx, id, page)
+
+
+@router.post("/flocks/{id}/movements", status_code=201, dependencies=MANAGING)
+async def record_bird_movement(ctx: WriteCtx, id: UUID, data: NewBirdMovement) -> Flock:
+    """Record a cull or adjust the count of birds. Returns the flock."""
+    return await movements.move_birds(ctx, id, data)

@@ -1,0 +1,166 @@
+"""Flocks: the birds of one house, from placement to depletion."""
+
+from dataclasses import dataclass
+from datetime import date
+from typing import Annotated, Literal
+from uuid import UUID
+
+from pydantic import Field
+
+from cluckwork.core.access import ADMIN_ONLY
+from cluckwork.core.errors import Invalid
+from cluckwork.core.inputs import AnyCase, Day, Name, Partial, Quantity, Ref, Version
+from cluckwork.core.lifecycle import DELETED, Lifecycle, Move
+from cluckwork.core.register import Changes, NameQuery, Register
+from cluckwork.core.transaction import Tx
+from cluckwork.db.connection import Row
+from cluckwork.db.schema import production as tables
+from cluckwork.production import headcount
+
+FlockStatus = Annotated[Literal["active", "depleted", "archived"], AnyCase]
+FlockFilter = Annotated[
+    Ref | None, Field(validation_alias="flock_id", description="Only this flock: name or id.")
+]
+
+_RECORDED_DAYS = """
+    SELECT min(day), max(day) FROM (
+        SELECT entry_date AS day FROM daily_entries
+        WHERE farm_id = :farm AND flock_id = :flock AND status <> 'voided'
+        UNION ALL
+        SELECT movement_date FROM bird_movements WHERE farm_id = :farm AND flock_id = :flock) days
+"""
+
+
+class FlockFields(Partial):
+    name: Name | None = Field(None, description="A unique name, such as House 2.")
+    breed: Name | None = Field(None, description="The breed.")
+    placement_date: Day | None = Field(None, description="The day the birds arrived.")
+    initial_count: Quantity | None = Field(None, description="Birds placed.")
+    depleted_on: Day | None = Field(None, description="A depleted flock's last day.")
+
+
+class NewFlock(FlockFields):
+    name: Name
+    placement_date: Day
+    initial_count: Quantity
+
+
+class FlockPatch(FlockFields):
+    version: Version
+
+
+class FlockQuery(NameQuery):
+    status: FlockStatus | None = Field(  # type: ignore[assignment]
+        None, description="`active`, `depleted` or `archived`. Default: all but archived."
+    )
+
+
+@dataclass(slots=True)
+class CurrentWithdrawal:
+    id: UUID
+    date_from: date
+    date_to: date
+
+
+@dataclass(slots=True)
+class Flock:
+    id: UUID
+    name: str
+    breed: str | None
+    placement_date: date
+    depleted_on: date | None
+    initial_count: int
+    live_birds: int
+    withdrawals: list[CurrentWithdrawal]
+    status: FlockStatus
+    version: int
+
+
+class Flocks(Register[Flock]):
+    lifecycle = Lifecycle(
+        "flock",
+        Move("active", "depleted", ADMIN_ONLY),
+        Move("active", "archived", ADMIN_ONLY),
+        Move("active", DELETED, ADMIN_ONLY),
+        Move("depleted", "active", ADMIN_ONLY),
+        Move("depleted", "archived", ADMIN_ONLY),
+        Move("depleted", DELETED, ADMIN_ONLY),
+        Move("archived", "active", ADMIN_ONLY),
+        Move("archived", "depleted", ADMIN_ONLY),
+        Move("archived", DELETED, ADMIN_ONLY),
+    )
+    table = tables.flocks
+    # The withdrawals that end last include the current ones, which `show` picks out.
+    select = """
+        SELECT r.*, ARRAY(
+            SELECT (w.id, w.date_from, w.date_to) FROM withdrawals w
+            WHERE w.farm_id = r.farm_id AND w.flock_id = r.id AND w.status = 'recorded'
+            ORDER BY w.date_to DESC, w.id LIMIT 20) AS withdrawals
+        FROM flocks r WHERE r.farm_id = :farm
+    """
+    required = ("name", "placement_date", "initial_count")
+    view = Flock
+
+    def show(self, tx: Tx, row: Row) -> Flock:
+        latest = [CurrentWithdrawal(*each) for each in row["withdrawals"]]
+        flock = Flock(*(row[name] for name in Flock.__dataclass_fields__))
+        flock.withdrawals = [each for each in latest if each.date_to >= tx.today]
+        return flock
+
+    def visible_ids(self, tx: Tx) -> list[UUID] | None:
+        return tx.caller.flock_ids
+
+    async def find(self, tx: Tx, ref: Ref) -> Row:
+        row = await super().find(tx, ref)
+        tx.require_flock(row["id"], self.kind)
+        return row
+
+    async def lock_unarchived(self, tx: Tx, ref: Ref) -> Row:
+        return refuse_archived(await self.lock(tx, ref))
+
+    async def columns(self, tx: Tx, changes: Changes, current: Row | None) -> Changes:
+        for name in ("placement_date", "depleted_on"):
+            tx.not_in_future(changes.get(name), name)
+        active = current is None or current["status"] == "active"
+        if "depleted_on" in changes and (changes["depleted_on"] is None) != active:
+            raise Invalid(
+                "invalid_input",
+                "depleted_on: only a depleted flock has one, and it must. Change the flock's "
+                "state first.",
+            )
+        if current is None:
+            return changes | {"live_birds": changes["initial_count"]}
+        await _check_span(tx, dict(current) | changes)
+        if (
+            more := changes.get("initial_count", current["initial_count"])
+            - current["initial_count"]
+        ):
+            await headcount.recount(tx, current, current["placement_date"], more)
+        return changes
+
+    async def store(self, tx: Tx, current: Row, values: Changes, action: str) -> Row:
+        if "status" in values:
+            last_day = None if values["status"] == "active" else current["depleted_on"] or tx.today
+            values = values | {"depleted_on": last_day}
+        return await super().store(tx, current, values, action)
+
+
+def refuse_archived(flock: Row) -> Row:
+    if flock["status"] == "archived":
+        raise Invalid("archived", f'The flock "{flock["name"]}" is archived. Make it active first.')
+    return flock
+
+
+async def _check_span(tx: Tx, flock: Changes) -> None:
+    placed, depleted = flock["placement_date"], flock["depleted_on"] or date.max
+    if placed > depleted:
+        raise Invalid("invalid_input", "placement_date must not be after depleted_on.")
+    first, last = await tx.one(_RECORDED_DAYS, flock=flock["id"])
+    if first and (first < placed or last > depleted):
+        raise Invalid(
+            "records_outside_dates",
+            f'"{flock["name"]}" has records from {first} to {last}. Its dates must cover them.',
+        )
+
+
+flocks = Flocks()
