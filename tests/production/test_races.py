@@ -1,0 +1,133 @@
+"""Writes that meet. A deadlock would show as `unavailable`, and `house` checks the books after."""
+
+import asyncio
+from collections import Counter
+from uuid import UUID
+
+import pytest
+
+from cluckwork.core.transaction import transaction
+from cluckwork.production import drawing, withdrawals
+from tests.production.steps import (
+    correct,
+    graded,
+    lay,
+    live_birds,
+    place,
+    sell,
+    stock,
+    void,
+    withdraw,
+)
+from tests.support.farm import Refused
+
+
+async def outcomes(*calls):
+    async def outcome(call):
+        try:
+            await call
+        except Refused as refused:
+            return refused.code
+        return "done"
+
+    return Counter(await asyncio.gather(*map(outcome, calls)))
+
+
+async def buyers(farm, count):
+    """A customer for each order, or the orders would queue on one balance and never meet."""
+    return [(await farm.owner.post("/customers", name=f"Shop {n}"))["id"] for n in range(count)]
+
+
+async def until_blocked(tx, call):
+    """Start a call, and return its task once it waits for this transaction or has ended."""
+    task = asyncio.ensure_future(call)
+    waiting = """SELECT count(*) FROM pg_locks
+                 WHERE NOT granted AND pg_backend_pid() = ANY(pg_blocking_pids(pid))"""
+    while not task.done() and not await tx.value(waiting):
+        await asyncio.wait([task], timeout=0.005)
+    return task
+
+
+async def test_twenty_orders_racing_for_stock_that_covers_ten_confirm_ten(farm, house, shop):
+    for days_ago in range(4):
+        await lay(farm, house, 25, days_ago)
+    orders = [sell(farm, 10, customer) for customer in await buyers(farm, 20)]
+
+    assert await outcomes(*orders) == {"done": 10, "insufficient_stock": 10}
+    assert await stock(farm) == (0, 0)
+
+
+async def test_orders_voids_corrections_and_withdrawals_never_deadlock(farm, house, shop):
+    flocks = [house, await place(farm, "House 2")]
+    both = graded(500) + graded(500, "Small")
+    entries = [await lay(farm, f, 0, ago, grades=both) for f in flocks for ago in (4, 3, 2, 1)]
+    customers = await buyers(farm, 20)
+    mixes = [{"Large": 7, "Small": 5}, {"Small": 7, "Large": 5}]
+    sold = [await sell(farm, mixes[n % 2], customers[n]) for n in range(8)]
+
+    calls = []
+    for n, customer in enumerate(customers):
+        calls.append(sell(farm, mixes[n % 2], customer))
+        if n < 8:
+            regraded = graded(490, "Small") + graded(490) + graded(20, "Jumbo")
+            calls += [void(farm, "/sales", sold[n]), correct(farm, entries[n], grades=regraded)]
+            calls.append(withdraw(farm, flocks[n % 2], -4, -4 + n // 4))
+            calls.append(lay(farm, flocks[n % 2], 0, grades=both[:: 1 - 2 * (n % 2)], mode="add"))
+
+    assert await outcomes(*calls) == {"done": 52}
+    assert sum(await stock(farm)) == 8 * 490 + 8 * 500 - 120
+
+
+async def test_a_withdrawal_racing_a_submit_leaves_no_sellable_egg(farm, house):
+    calls = []
+    for n in range(12):
+        draft = await lay(farm, house, 10, n, submit=False)
+        pair = [
+            farm.owner.post(f"/daily-entries/{draft['id']}/submit"),
+            withdraw(farm, house, -n, -n),
+        ]
+        calls += pair[:: 1 - 2 * (n % 2)]
+
+    assert await outcomes(*calls) == {"done": 24}
+    assert await stock(farm) == (0, 120)
+
+
+@pytest.mark.parametrize("meeting", ["submit", "sale", "void"])
+async def test_nothing_slips_past_a_withdrawal_that_is_not_yet_committed(
+    farm, house, shop, meeting
+):
+    await lay(farm, house, 10, days_ago=1)
+    order = await sell(farm, 4)
+    call, ending, withheld = {
+        "submit": (lambda: lay(farm, house, 5, grade="Large"), "done", 11),
+        "sale": (lambda: sell(farm, 1), "insufficient_stock", 6),
+        "void": (lambda: void(farm, "/sales", order), "done", 10),
+    }[meeting]
+
+    async with transaction(farm.ctx) as tx:
+        days = withdrawals.NewWithdrawal(date_from=farm.day(-1), date_to=farm.day())
+        await withdrawals.add(tx, UUID(house["id"]), days)
+        task = await until_blocked(tx, call())
+    assert await outcomes(task) == {ending: 1}
+    assert await stock(farm) == (0, withheld)
+
+
+async def test_a_withdrawal_counts_the_eggs_of_a_void_that_it_waited_for(farm, shop):
+    flock = await place(farm)
+    await lay(farm, flock, 10)
+    order = await sell(farm, 4)
+    async with transaction(farm.ctx) as tx:
+        await drawing.put_back(tx, UUID(order["id"]))
+        task = await until_blocked(tx, withdraw(farm, flock))
+    assert ((await task)["eggs_withheld"], await stock(farm)) == (10, (0, 10))
+
+
+async def test_racing_first_entries_make_one_and_racing_collections_all_count(farm, house):
+    assert await outcomes(*[lay(farm, house, 10) for _ in range(6)]) == {
+        "done": 1,
+        "entry_exists": 5,
+    }
+    assert await outcomes(*[lay(farm, house, 1, deaths=1, mode="add") for _ in range(8)]) == {
+        "done": 8
+    }
+    assert (await stock(farm), await live_birds(farm, house)) == ((18, 0), 992)
