@@ -105,6 +105,8 @@ egg_lots = farm_table(
     index("egg_lots_by_date", "laid_on", "id"),
     index("egg_lots_by_flock", "flock_id", "laid_on", "id"),
     index("egg_lots_by_entry", "entry_id", "grade_id", where="entry_id IS NOT NULL", unique=True),
+    index("egg_lots_by_grade", "grade_id", "laid_on", "id"),
+    index("egg_lots_withheld", "laid_on", "id", where="quantity > 0 AND withheld"),
     index("egg_lots_in_stock", "laid_on", "id", where="quantity > 0"),
     index("egg_lots_sellable", "grade_id", "laid_on", "id", where="quantity > 0 AND NOT withheld"),
 )
