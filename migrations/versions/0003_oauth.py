@@ -25,7 +25,6 @@ def upgrade() -> None:
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("description", postgresql.JSONB(), nullable=False),
         sa.Column("secret_hash", sa.LargeBinary()),
-        sa.Column("fetched_at", MOMENT),
         sa.Column("expires_at", MOMENT),
         sa.Column("created_at", MOMENT, server_default=sa.text("now()"), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("oauth_clients_pkey")),

@@ -2,7 +2,6 @@
 
 import re
 import secrets
-import shutil
 from contextlib import AsyncExitStack
 
 import httpx2
@@ -10,17 +9,22 @@ import pytest
 from playwright.async_api import async_playwright
 
 from tests.support.farm import PASSWORD
+from tests.support.programs import installed
 
 PHONE = {"width": 390, "height": 844}
 DESKTOP = {"width": 1280, "height": 800}
 
-_PROGRAMS = ("chromium", "chromium-browser", "google-chrome")
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "chromium" in item.fixturenames:
+            item.add_marker("installed")
 
 
 @pytest.fixture(scope="session")
 async def chromium():
-    # With none on PATH, Playwright uses its own, or says how to install it.
-    program = next(filter(None, map(shutil.which, _PROGRAMS)), None)
+    program = installed("chromium", "chromium-browser", "google-chrome")
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=program, args=["--disable-quic"])
         yield browser

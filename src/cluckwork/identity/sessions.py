@@ -40,6 +40,8 @@ _UNCHANGED = """
     WHERE farm_id = :farm AND id = :user AND password_hash = :password_hash AND NOT disabled
     FOR SHARE
 """
+_LOCK_USER = "SELECT true FROM users WHERE farm_id = :farm AND id = :user FOR SHARE"
+_STILL_OPEN = "SELECT true FROM tokens WHERE farm_id = :farm AND id = :id AND revoked_at IS NULL"
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,6 +100,13 @@ async def change_password(ctx: Context, current: str, new: str) -> str:
         raise Invalid("same_password", "Choose a password that differs from the current one.")
     await users.change_own_password(ctx, new)
     return await _start(ctx, (await _own_account(ctx))["password_hash"])
+
+
+async def hold_open(tx: Tx) -> None:
+    """Keep a password change or a disabling from passing by what this transaction creates."""
+    await tx.execute(_LOCK_USER, user=tx.caller.user_id)
+    if not await tx.value(_STILL_OPEN, id=tx.caller.token_id):
+        raise Unauthenticated("signed_out", "You have just been signed out. Sign in again.")
 
 
 @reads

@@ -105,6 +105,11 @@ def page_router(*declarations: Any, route_class: type[PageRoute] = PageRoute) ->
     return APIRouter(dependencies=declarations, route_class=route_class)
 
 
+def address_of(request: Request) -> str:
+    """The server has already taken it from X-Forwarded-For, if a trusted proxy sent that."""
+    return request.client.host if request.client else ""
+
+
 def _detour(request: Request, path: str) -> Response:
     here = f"{request.url.path}?{request.url.query}".removesuffix("?")
     if request.method != "GET" or here == "/":

@@ -20,6 +20,7 @@ from cluckwork.web.routing import (
     Ctx,
     GatewayRoute,
     PublicRoute,
+    address_of,
     page_router,
 )
 
@@ -46,7 +47,7 @@ async def sign_in(
     request: Request, email: Typed = "", password: Typed = "", farm: Typed = "", next: Next = "/"
 ) -> Response:
     email = clean_text(email).lower()
-    address = request.client.host if request.client else ""
+    address = address_of(request)
     try:
         outcome = await sessions.sign_in(runtime_of(request).db, email, password, address, farm)
     except Refusal as refusal:

@@ -38,7 +38,6 @@ oauth_clients = Table(
     Column("id", Text, primary_key=True),
     required("description", JSONB),
     optional("secret_hash", LargeBinary),
-    optional("fetched_at", Moment),  # Set when the id is the URL of the description.
     optional("expires_at", Moment),  # Cleared by the first approval.
     created_at(),
 )

@@ -1,0 +1,95 @@
+"""The authorization endpoint, which is the consent page. The request stays in its URL."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Annotated, cast
+
+from authlib.oauth2 import OAuth2Error
+from authlib.oauth2.rfc6749 import InvalidClientError
+from fastapi import Form, Request, Response
+
+from cluckwork.core.access import ANY_ROLE, FARM_READ
+from cluckwork.core.errors import Invalid, Refusal
+from cluckwork.db.bridge import run_sync
+from cluckwork.http.access import role, scope
+from cluckwork.identity import connections
+from cluckwork.oauth.callbacks import destination
+from cluckwork.oauth.descriptions import document_host, introduced_client
+from cluckwork.oauth.flows import CodeFlow, Consent
+from cluckwork.oauth.models import OAuthRequest
+from cluckwork.oauth.server import AUTHORIZE_PATH, Server
+from cluckwork.web.rendering import render
+from cluckwork.web.routing import Ctx, GatewayRoute, page_router
+
+# Sign-in comes first, so a stranger can neither bounce a browser off us nor make us fetch a URL.
+router = page_router(role(ANY_ROLE), scope(FARM_READ), route_class=GatewayRoute)
+
+
+@dataclass(frozen=True, slots=True)
+class _Asking:
+    server: Server
+    flow: CodeFlow
+
+    def answer(self, consent: Consent | None) -> Response:
+        return self.server.create_authorization_response(self.flow.request, consent, self.flow)
+
+
+@router.get(AUTHORIZE_PATH)
+async def consent_page(request: Request, ctx: Ctx) -> Response:
+    await connections.require_switched_on(ctx)
+    asking = await run_sync(_validate, request)
+    if isinstance(asking, Response):
+        return asking
+    asked = (asking.flow.request.scope or "").split()
+    return _page(request, asking.flow, connections.suggested_scopes(asked))
+
+
+@router.post(AUTHORIZE_PATH)
+async def answer_consent(
+    request: Request,
+    ctx: Ctx,
+    scopes: Annotated[list[str], Form(alias="scope", default_factory=list)],
+    decision: Annotated[str, Form()] = "",
+    password: Annotated[str, Form(max_length=1000)] = "",
+) -> Response:
+    asking = await run_sync(_validate, request)
+    if isinstance(asking, Response):
+        return asking
+    consent = Consent(ctx, scopes, password) if decision == "approve" else None
+    try:
+        return await run_sync(asking.answer, consent)
+    except Refusal as refusal:
+        return _page(request, asking.flow, scopes, refusal)
+
+
+def _validate(request: Request) -> _Asking | Response:
+    """A faulty request goes back to the app, but only to a callback that is the app's own."""
+    server = Server(request, introduced_client)
+    asked = OAuthRequest(request, request.query_params.multi_items())
+    try:
+        return _Asking(server, cast(CodeFlow, server.get_consent_grant(asked, request.state.ctx)))
+    except OAuth2Error as error:
+        if error.redirect_uri:
+            return server.handle_error_response(asked, error)
+        remedy = "Remove Cluckwork from the app and add it again."
+        if isinstance(error, InvalidClientError):
+            raise Invalid("invalid_client", f"This app is not registered here. {remedy}") from None
+        problem = f"The app sent a faulty request: {error.description}"
+        raise Invalid("invalid_request", f"{problem} {remedy}") from None
+
+
+def _page(
+    request: Request, flow: CodeFlow, ticked: Collection[str], refusal: Refusal | None = None
+) -> Response:
+    client = flow.client.client
+    return render(
+        request,
+        "consent.html",
+        refusal,
+        app_name=client.description.name,
+        publisher=document_host(client.id),
+        destination=destination(flow.redirect_uri or ""),
+        reads_free_text=flow.audience == "api",
+        offered=connections.usable_scopes(request.state.ctx.caller),
+        ticked=ticked,
+    )
