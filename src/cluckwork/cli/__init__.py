@@ -13,6 +13,7 @@ from cluckwork.db.local import PostgresError
 
 # Each is a function or a group in this package, imported only when it is the one asked for.
 COMMANDS = {
+    "demo": ("demo:demo", "Serve a sample farm with a year of history."),
     "serve": ("serve:serve", "Migrate the database, then serve."),
     "call": ("call:call", "Call a tool through a server's MCP endpoint."),
     "farm": ("farm:group", "Create, list and suspend farms."),

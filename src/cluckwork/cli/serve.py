@@ -66,7 +66,11 @@ def listening(host: str, port: int) -> Iterator[tuple[socket.socket, str]]:
 def run_workers(
     listener: socket.socket, settings: Settings, database_url: str, public_url: str, count: int = 1
 ) -> None:
-    os.environ.update(CLUCKWORK_DATABASE_URL=database_url, CLUCKWORK_PUBLIC_URL=public_url)
+    os.environ.update(
+        CLUCKWORK_DATABASE_URL=database_url,
+        CLUCKWORK_PUBLIC_URL=public_url,
+        CLUCKWORK_LOG_LEVEL=settings.log_level,
+    )
     config = uvicorn.Config(
         "cluckwork.app:worker",
         factory=True,

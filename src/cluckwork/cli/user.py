@@ -7,12 +7,18 @@ import typer
 from cluckwork.cli.books import FarmOption, checked, on_farm
 from cluckwork.cli.terminal import PasswordStdin, read_password, show_password, show_table
 from cluckwork.core.access import RoleName
+from cluckwork.core.inputs import Input, Ref
 from cluckwork.identity import users
+from cluckwork.production import assignments
 
 group = typer.Typer()
 
 Email = Annotated[str, typer.Argument(help="The user's email.")]
 RoleOption = Annotated[RoleName, typer.Option(case_sensitive=False, help="What the user may do.")]
+
+
+class FlockChoice(Input):
+    flocks: list[Ref]
 
 
 @group.command()
@@ -48,6 +54,20 @@ def set_role(email: Email, farm: FarmOption, role: RoleOption) -> None:
     """Change a user's role, from their next call on."""
     user = on_farm(farm, users.set_role, email, role)
     print(f"{user.email} is now {user.role}.")
+
+
+@group.command()
+def assign_flocks(
+    email: Email,
+    farm: FarmOption,
+    flocks: Annotated[
+        list[str] | None, typer.Argument(help="Names or ids. None opens every flock again.")
+    ] = None,
+) -> None:
+    """Confine a worker to some flocks. The others then look missing to them."""
+    refs = checked(FlockChoice, flocks=flocks or []).flocks
+    user = on_farm(farm, assignments.assign_flocks, email, refs)
+    print(f"{user.email} now sees {len(user.flock_ids) or 'all'} of the farm's flocks.")
 
 
 @group.command()

@@ -1,0 +1,1 @@
+"""A made-up egg farm, whose books are written through the real services."""
