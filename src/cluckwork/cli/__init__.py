@@ -22,6 +22,7 @@ COMMANDS = {
     "backup": ("upkeep:backup", "Write every farm's books to one file."),
     "restore": ("upkeep:restore", "Fill the database from a backup."),
     "migrate": ("upkeep:migrate", "Bring the database up to this version's schema."),
+    "verify": ("upkeep:verify", "Check balances and stock against the records."),
 }
 
 

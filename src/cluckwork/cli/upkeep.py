@@ -6,9 +6,12 @@ from typing import Annotated
 
 import typer
 
-from cluckwork.cli.books import migrated, read_settings
+from cluckwork.cli.books import migrated, on_database, read_settings
 from cluckwork.db import backup as backups
 from cluckwork.db.migrate import migrate as apply_revisions
+from cluckwork.db.database import Database
+from cluckwork.identity import farms
+from cluckwork.oversight import verification
 
 
 def migrate() -> None:
@@ -37,3 +40,21 @@ def restore(
         backups.restore(url, file, settings.data_dir, overwrite=overwrite)
         asyncio.run(apply_revisions(url))
     print(f"Restored {file}.")
+
+
+def verify(
+    farm: Annotated[str | None, typer.Option(metavar="CODE", help="Only this farm.")] = None,
+) -> None:
+    """Recompute balances and stock from the records, and exit with 1 on any difference."""
+
+    async def all_agree(db: Database) -> bool:
+        agree = True
+        for code in [farm] if farm else [each["code"] for each in await farms.list_all(db)]:
+            differences = await verification.verify(await farms.operate(db, code))
+            agree = agree and not differences
+            for line in differences or ["the books agree with their records."]:
+                print(f"{code}: {line}")
+        return agree
+
+    if not on_database(all_agree):
+        raise typer.Exit(1)
