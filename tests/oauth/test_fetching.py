@@ -5,6 +5,7 @@ import pytest
 
 from cluckwork.core.errors import Invalid, Unavailable
 from cluckwork.oauth import fetching
+from tests.oauth.app_site import app_site
 from tests.oauth.internet import PUBLIC_ADDRESS
 
 
@@ -50,7 +51,7 @@ async def test_an_address_that_does_not_answer_gives_way_to_the_next(internet):
         "http://assistant.example/app",
         "https://user:secret@assistant.example/app",
         "https://assistant.example:99999/app",
-        "https://[broken/app",
+        "https://[::broken]/app",
         "https:///app",
     ],
 )
@@ -111,3 +112,18 @@ async def test_the_cache_is_bounded_and_keeps_no_failure(internet):
     for number in [*range(fetching.MAX_CACHED + 1), 0]:
         await internet.fetcher.get(f"{url}?{number}")
     assert len(internet.requests) == fetching.MAX_CACHED + 3
+
+
+async def test_over_real_tls_the_certificate_must_be_the_names(internet, tls):
+    class ToOurMock(httpx2.AsyncHTTPTransport):
+        async def handle_async_request(self, request):
+            request.url = httpx2.URL(site.url)  # Whatever address the fetcher chose.
+            return await super().handle_async_request(request)
+
+    internet.addresses["impostor.example"] = [PUBLIC_ADDRESS]
+    fetcher = fetching.Fetcher(internet.resolve, lambda: ToOurMock(verify=tls.client))
+    with app_site(tls=tls.server) as site:
+        assert b"Back in the app" in await fetcher.get("https://assistant.example/app")
+        with pytest.raises(Unavailable):
+            await fetcher.get("https://impostor.example/app")
+    assert site.visits.qsize() == 1

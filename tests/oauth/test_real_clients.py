@@ -1,0 +1,113 @@
+"""The official SDK clients, from a bare URL through consent in Chromium to a disconnect."""
+
+import asyncio
+import json
+from asyncio.subprocess import PIPE
+
+import httpx2
+import pytest
+from mcp import Client
+from mcp.client.auth import OAuthClientProvider
+from mcp.client.streamable_http import streamable_http_client
+from mcp.shared.auth import AuthorizationCodeResult, OAuthClientMetadata
+
+from tests.oauth.app_site import app_site, approve, disconnect
+
+SELL = "Record customers, orders"
+
+
+class Storage:
+    tokens = client = None
+
+    async def get_tokens(self):
+        return self.tokens
+
+    async def set_tokens(self, tokens):
+        self.tokens = tokens
+
+    async def get_client_info(self):
+        return self.client
+
+    async def set_client_info(self, client):
+        self.client = client
+
+
+class AskedForConsentAgain(Exception):
+    pass
+
+
+@pytest.fixture
+def callback():
+    with app_site() as site:
+        yield f"{site.url}/callback"
+
+
+async def expire_access_tokens(farm):
+    await farm.server.db.look_up(
+        "UPDATE tokens SET expires_at = now() WHERE farm_id = :id AND kind = 'access'",
+        id=farm.ctx.farm.id,
+    )
+
+
+@pytest.mark.parametrize("known_by", ["registration", "document"])
+async def test_the_python_sdk(farm, page, callback, internet, known_by):
+    url, storage, returns = f"{farm.server.url}/mcp", Storage(), []
+    metadata = {"client_name": "Python Assistant", "redirect_uris": [callback]}
+    document = f"https://assistant.example/{farm.code}"
+    internet.publish(f"/{farm.code}", metadata | {"client_id": document})
+
+    async def open_browser(consent):
+        if returns:
+            raise AskedForConsentAgain
+        returns.append(await approve(page, consent, farm.owner.email, tick=[SELL]))
+
+    async def come_back():
+        return AuthorizationCodeResult(**returns[0])
+
+    auth = OAuthClientProvider(
+        url,
+        OAuthClientMetadata(**metadata),
+        storage,
+        open_browser,
+        come_back,
+        client_metadata_url=document if known_by == "document" else None,
+    )
+
+    async def get_farm():
+        async with (
+            httpx2.AsyncClient(auth=auth, trust_env=False, timeout=60) as http,
+            Client(streamable_http_client(url, http_client=http)) as client,
+        ):
+            return (await client.call_tool("cluckwork_get_farm")).structured_content
+
+    assert (await get_farm())["scopes"] == ["farm:read", "sales:write"]
+    assert (storage.client.client_id == document) == (known_by == "document")
+    first = storage.tokens.refresh_token
+    await expire_access_tokens(farm)
+    assert (await get_farm())["scopes"] == ["farm:read", "sales:write"]
+    assert storage.tokens.refresh_token != first
+    await disconnect(page)
+    with pytest.RaisesGroup(AskedForConsentAgain, flatten_subgroups=True, allow_unwrapped=True):
+        await get_farm()
+
+
+async def test_the_typescript_sdk(farm, page, callback, node_clients):
+    command = ["node", node_clients / "assistant.mjs", f"{farm.server.url}/mcp", callback]
+    assistant = await asyncio.create_subprocess_exec(*command, stdin=PIPE, stdout=PIPE)
+
+    async def get_farm(**step):
+        assistant.stdin.write(json.dumps(step).encode() + b"\n")
+        return json.loads(await asyncio.wait_for(assistant.stdout.readline(), 60))
+
+    try:
+        consent = (await get_farm())["consent"]
+        first = await get_farm(returned=await approve(page, consent, farm.owner.email, tick=[SELL]))
+        await expire_access_tokens(farm)
+        second = await get_farm()
+        assert first["farm"]["scopes"] == second["farm"]["scopes"] == ["farm:read", "sales:write"]
+        assert first["refresh_token"] != second["refresh_token"]
+        await disconnect(page)
+        assert "consent" in await get_farm()
+    finally:
+        assistant.stdin.close()
+        await assistant.communicate()
