@@ -18,6 +18,8 @@ from cluckwork.db.database import Database
 from cluckwork.http.problems import problem
 from cluckwork.http.runtime import Limiter, Runtime
 from cluckwork.http.telemetry import Telemetry, configure_logging, log_failure
+from cluckwork.mcp.gate import Gate
+from cluckwork.mcp.tools import catalogue
 from cluckwork.settings import Settings
 
 _CHORES = [forget_old_keys, *oauth.CHORES]
@@ -28,10 +30,11 @@ def create_app(settings: Settings) -> FastAPI:
     """`settings` must name a migrated database and a public URL before the app is started."""
     public_url = settings.public_url or "http://127.0.0.1:8000"
     db = Database(settings.database_url or "", settings.pool_size)
+    gate = Gate(catalogue(), public_url)
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        async with db:
+        async with db, gate.running():
             chores = asyncio.create_task(_do_chores(db))
             yield
             chores.cancel()
@@ -48,7 +51,10 @@ def create_app(settings: Settings) -> FastAPI:
     app.state.runtime = Runtime(
         db, public_url, Limiter(settings.rate_limit_url), limits.parse(settings.rate_limit)
     )
+    app.state.tools = gate.tools
     # Two routes, because a mount or a slash redirect answers 307, which clients do not follow.
+    app.router.add_route("/mcp", gate, name="mcp", include_in_schema=False)
+    app.router.add_route("/mcp/", gate, name="mcp", include_in_schema=False)
     for router in api.ROUTERS:
         app.include_router(router, prefix="/api/v1")
     for router in web.ROUTERS:

@@ -1,5 +1,5 @@
 """The REST routes, one router for each noun."""
 
-from cluckwork.api import commerce, farm, production
+from cluckwork.api import commerce, farm, oversight, production
 
-ROUTERS = [farm.router, *commerce.ROUTERS, *production.ROUTERS]
+ROUTERS = [farm.router, *commerce.ROUTERS, *production.ROUTERS, oversight.router]

@@ -8,12 +8,10 @@ from fastapi import APIRouter, Query
 from cluckwork.api.routing import Ctx, WriteCtx
 from cluckwork.core.access import FARM_READ, Policy, Scope
 from cluckwork.core.inputs import Partial
-from cluckwork.core.lifecycle import DELETED
+from cluckwork.core.lifecycle import DELETED, VERBS
 from cluckwork.core.paging import Page
 from cluckwork.core.register import NameQuery, Register
 from cluckwork.http.access import role, scope
-
-_VERBS = {"active": "activate", "archived": "archive", "depleted": "deplete", DELETED: "delete"}
 
 
 def add_register_routes(
@@ -42,7 +40,7 @@ def add_register_routes(
         async def move(ctx: WriteCtx, id: UUID) -> Any:
             return await register.move(ctx, id, to)
 
-        verb, access = _VERBS[to], [role(policy), scope(write_scope)]
+        verb, access = VERBS[to], [role(policy), scope(write_scope)]
         if to == DELETED:
             add("DELETE", one, f"delete_{kind}", f"Delete a {kind} never used.", access)(move)
         else:

@@ -40,6 +40,7 @@ class Attempt:
     key: str | None = None
     dry_run: bool = False
     replayed: bool = False
+    reason: str | None = None  # Given for a move that needs none, and kept in the audit trail.
 
 
 @dataclass(frozen=True, slots=True)

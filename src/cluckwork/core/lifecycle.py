@@ -9,6 +9,17 @@ from cluckwork.core.transaction import Tx
 
 # Not a stored status: the move that removes a draft or a record that was never used.
 DELETED = "deleted"
+# What the move to each state is called, in routes and on buttons.
+VERBS = {
+    "confirmed": "confirm",
+    "cancelled": "cancel",
+    "submitted": "submit",
+    "voided": "void",
+    "active": "activate",
+    "depleted": "deplete",
+    "archived": "archive",
+    DELETED: "delete",
+}
 
 
 @dataclass(frozen=True, slots=True)

@@ -37,6 +37,7 @@ class Tx(Connection):
         # The policies and flocks that this call relied on, which a replay must still have.
         self.grants: set[str] = set()
         self._events: list[dict[str, Any]] = []
+        self._reason = ctx.attempt.reason
         self._took_money = False
 
     def may(self, policy: Policy) -> bool:
@@ -78,7 +79,10 @@ class Tx(Connection):
     def audit(
         self, kind: audit.Kind, id: UUID, action: str, before: object = None, after: object = None
     ) -> None:
-        self._events.append(audit.event(self.caller, kind, id, action, before, after))
+        event = audit.event(self.caller, kind, id, action, before, after)
+        if self._reason:
+            event["after"] = (event["after"] or {}) | {"reason": self._reason}
+        self._events.append(event)
 
     async def take_turns(self, topic: str) -> None:
         """Wait for this farm's other transactions on the topic, where there is no row to lock."""

@@ -14,7 +14,7 @@ from cluckwork.commerce.products import products
 from cluckwork.core.access import ADMIN_ONLY
 from cluckwork.core.errors import Invalid
 from cluckwork.core.inputs import Ref, Text
-from cluckwork.core.money import PositiveAmount
+from cluckwork.core.money import PositiveAmount, within_range
 from cluckwork.core.service import writes
 from cluckwork.core.transaction import Tx
 from cluckwork.db.connection import Row
@@ -35,7 +35,7 @@ _CREDITED = """
 """
 
 
-class NewCreditNote(receiving.Entry):
+class CreditFields(receiving.Entry):
     amount: PositiveAmount | None = Field(None, description="In the farm's currency.")
     lines: pricing.NewLines | None = Field(
         None, description="In place of an amount: goods, at the price the customer last paid."
@@ -45,6 +45,8 @@ class NewCreditNote(receiving.Entry):
     )
     reason: Text | None = Field(None, description="Why. Kept for people to read.")
 
+
+class NewCreditNote(CreditFields):
     @model_validator(mode="after")
     def _one_value(self) -> Self:
         if (self.amount is None) == (self.lines is None):
@@ -77,27 +79,38 @@ async def issue(
 async def _worth(
     tx: Tx, account: ledger.Account, order_id: UUID | None, data: NewCreditNote
 ) -> int:
-    lines = []
-    for line in data.lines or ():
-        product = await products.find(tx, line.product)
-        bought = await tx.first(
-            _LAST_BOUGHT, customer=account.customer_id, product=product["id"], order=order_id
+    worth = sum([await _line_worth(tx, account, order_id, line) for line in data.lines or ()])
+    if not worth:
+        raise Invalid("nothing_to_credit", "Those goods were free, so there is nothing to credit.")
+    return within_range(worth, "The credit")
+
+
+async def _line_worth(
+    tx: Tx, account: ledger.Account, order_id: UUID | None, line: pricing.NewLine
+) -> int:
+    product = await products.find(tx, line.product)
+    bought = await tx.first(
+        _LAST_BOUGHT, customer=account.customer_id, product=product["id"], order=order_id
+    )
+    if bought is None:
+        where = " on that order" if order_id else ""
+        raise Invalid(
+            "not_bought",
+            f'{account.name} bought no "{product["name"]}"{where}. '
+            "Check the product, or give an amount.",
         )
-        if bought is None:
-            where = " on that order" if order_id else ""
-            raise Invalid(
-                "not_bought",
-                f'{account.name} bought no "{product["name"]}"{where}. '
-                "Check the product, or give an amount.",
-            )
-        # Like a sale, a line with no unit counts in the product's unit.
-        unit = line.unit or (product["unit_id"] if bought["unit"] else None)
-        price_minor = tx.minor_units_or_none(line.unit_price, "unit_price")
-        measure = await units.find(tx, unit) if unit else None
-        lines.append(pricing.line_of(bought, line.quantity, measure, price_minor))
-    if worth := pricing.total_of(lines):
-        return worth
-    raise Invalid("nothing_to_credit", "Those goods were free, so there is nothing to credit.")
+    # Like a sale, a line with no unit counts in the product's unit.
+    unit = line.unit or (product["unit_id"] if bought["unit"] else None)
+    returned = pricing.line_of(
+        bought,
+        line.quantity,
+        await units.find(tx, unit) if unit else None,
+        tx.minor_units_or_none(line.unit_price, "unit_price"),
+    )
+    if line.unit_price is None and returned.eggs:
+        # Rounded once for the line: rounding each egg up would credit more than was paid.
+        return pricing.scaled(bought["price_minor"], returned.eggs, bought["eggs_per_unit"])
+    return pricing.total_of([returned])
 
 
 async def _check_within_order(tx: Tx, order: Row, amount_minor: int) -> None:

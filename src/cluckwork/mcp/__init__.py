@@ -1,0 +1,1 @@
+"""The MCP server: its gate, the tool kit, and the tools."""

@@ -1,0 +1,119 @@
+"""One tool made ready to serve: its listing, and a call from raw arguments to a result."""
+
+from functools import cached_property
+from typing import Any
+
+import mcp_types
+from pydantic import Field, TypeAdapter, ValidationError
+from pydantic_core import from_json, to_json
+
+from cluckwork.core.context import Context, IdempotencyKey
+from cluckwork.core.errors import Refusal
+from cluckwork.core.inputs import Input, invalid_input
+from cluckwork.core.paging import Page
+from cluckwork.mcp import schemas
+from cluckwork.mcp.arguments import tidied
+from cluckwork.mcp.registry import PREFIX, Tool
+from cluckwork.mcp.replies import reply_type
+
+# Some clients refuse a reply over 25,000 tokens, and JSON with ids runs at 2.5 bytes a token.
+MAX_PAGE_BYTES = 60_000
+
+Result = dict[str, Any]
+
+
+class WriteOptions(Input):
+    idempotency_key: IdempotencyKey = Field(
+        description="Any unique text. Reuse it on a retry, so that the write happens once."
+    )
+    dry_run: bool = Field(False, description="Preview: run it and roll it back.")
+
+
+class ServedTool:
+    def __init__(self, tool: Tool) -> None:
+        self.tool = tool
+
+    @cached_property
+    def input_schema(self) -> schemas.Schema:
+        options = () if self.tool.read_only else (WriteOptions,)
+        return schemas.input_schema(self.tool.arguments, *options)
+
+    @cached_property
+    def reply(self) -> TypeAdapter[Any]:
+        return TypeAdapter(reply_type(self.tool.result))
+
+    @cached_property
+    def listing(self) -> mcp_types.Tool:
+        tool, output = self.tool, schemas.output_schema(self.reply)
+        if not tool.read_only:
+            output["properties"] |= {flag: {"type": "boolean"} for flag in ("replayed", "dry_run")}
+            output["required"] += ["replayed", "dry_run"]
+        return mcp_types.Tool(
+            name=tool.name,
+            title=tool.name.removeprefix(PREFIX).replace("_", " ").capitalize(),
+            description=tool.description,
+            input_schema=self.input_schema,
+            output_schema=output,
+            annotations=mcp_types.ToolAnnotations(
+                read_only_hint=tool.read_only,
+                destructive_hint=tool.destructive,
+                idempotent_hint=True,  # A write's key is among its arguments.
+                open_world_hint=False,
+            ),
+        )
+
+    async def call(self, ctx: Context, raw_arguments: dict[str, Any]) -> Result:
+        arguments = tidied(raw_arguments, self.input_schema)
+        try:
+            if self.tool.read_only:
+                return await self._read(ctx, self._checked(ctx, arguments))
+            given = {n: arguments.pop(n) for n in WriteOptions.model_fields if n in arguments}
+            options = WriteOptions.model_validate(given)
+            ctx = ctx.attempting(options.idempotency_key, options.dry_run)
+            return await self._write(ctx, self._checked(ctx, arguments))
+        except ValidationError as error:
+            raise invalid_input(error.errors()) from None
+
+    def _checked(self, ctx: Context, arguments: dict[str, Any]) -> Input:
+        args = self.tool.arguments.model_validate(arguments, by_alias=False, by_name=True)
+        for variant in self.tool.variants:
+            if all(getattr(args, name) == value for name, value in variant.when.items()):
+                case = ", ".join(f"{name} `{value}`" for name, value in variant.when.items())
+                ctx.caller.require(variant.policy, f"use this tool with {case}")
+        return args
+
+    async def _read(self, ctx: Context, args: Input) -> Result:
+        while True:
+            result = await self.tool.handler(ctx, args)
+            text = self.reply.dump_json(result)
+            rows = len(result.items) if isinstance(result, Page) else 0
+            if len(text) <= MAX_PAGE_BYTES or rows <= 1:
+                return _result(text, from_json(text))
+            # Asking again for fewer rows gives a cursor that fits the shorter page.
+            fewer = max(1, int(rows * 0.95 * MAX_PAGE_BYTES / len(text)))
+            args = args.model_copy(update={"limit": fewer})
+
+    async def _write(self, ctx: Context, args: Input) -> Result:
+        data = self.reply.dump_python(await self.tool.handler(ctx, args), mode="json")
+        data |= {"replayed": ctx.attempt.replayed, "dry_run": ctx.attempt.dry_run}
+        return _result(to_json(data), data)
+
+
+def refused(refusal: Refusal) -> Result:
+    # No structured content, which clients would check against the tool's output schema.
+    details = {name: each for name, each in refusal.details.items() if name != "errors"}
+    text = to_json({"code": refusal.code, "message": refusal.message, **details})
+    return {"content": _content(text), "isError": True, "resultType": "complete"}
+
+
+def _result(text: bytes, data: Any) -> Result:
+    return {
+        "content": _content(text),
+        "structuredContent": data,
+        "isError": False,
+        "resultType": "complete",
+    }
+
+
+def _content(text: bytes) -> list[dict[str, str]]:
+    return [{"type": "text", "text": text.decode()}]

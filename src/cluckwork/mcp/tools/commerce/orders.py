@@ -1,0 +1,56 @@
+from pydantic import Field
+
+from cluckwork.commerce.orders import records, selling
+from cluckwork.commerce.orders.closing import Sale
+from cluckwork.core.access import SALES_FLOW, SALES_WRITE
+from cluckwork.core.context import Context
+from cluckwork.core.paging import Page
+from cluckwork.mcp.factories import transition_tool, update_tool
+from cluckwork.mcp.registry import Tools
+from cluckwork.mcp.tools.commerce.payments import Repeatable
+from cluckwork.oversight.subjects import SUBJECTS
+
+tools = Tools("Orders", SALES_FLOW, SALES_WRITE)
+
+
+class SaleArgs(Repeatable, selling.NewSale):
+    confirm: bool = Field(True, description="False holds it as a draft, which draws no stock.")
+
+
+@tools.read(mirrors=["list_sales_orders", "get_sales_order"])
+async def list_sales_orders(ctx: Context, args: records.OrderQuery) -> Page[records.Order]:
+    """Returns orders, newest first, with their lines, total and what is outstanding (null for
+    workers, and unless confirmed). Filters: order, customer, status, unpaid (not for workers),
+    date_from, date_to. For totals use cluckwork_read_sales_summary."""
+    return await records.page(ctx, args)
+
+
+@tools.write(mirrors=["create_sales_order"])
+async def record_sale(ctx: Context, args: SaleArgs) -> Sale:
+    """Sell to a customer in one step: price the lines, draw the eggs and take any payment. Or
+    hold the order as a draft for a later day. Returns the order and, except to workers, what the
+    customer now owes, their credit left and any limit exceeded. To ask whether a customer can take
+    more on credit or at a discount, use dry_run (with a discount_reason). Product names are in
+    cluckwork_list_products."""
+    return await selling.record_sale(ctx, args, hold_duplicate=not args.allow_duplicate)
+
+
+update_tool(
+    tools,
+    "update_sales_order",
+    """Edit a draft order, using its version from cluckwork_list_sales_orders. Returns the order.
+    A confirmed order cannot be edited: void it and record it again.""",
+    selling.update_draft,
+    selling.DraftPatch,
+    records.Order,
+    clearable=["due_date", "discount_reason", "discount_note", "note"],
+    target="Its id or reference.",
+)
+
+transition_tool(
+    tools,
+    SUBJECTS["sales_order"],
+    """Confirm a draft order (draws its eggs; takes order_date, a discount reason and a payment),
+    cancel or delete a draft, or void a confirmed order (owner or manager; returns its eggs).
+    Returns the order.""",
+)

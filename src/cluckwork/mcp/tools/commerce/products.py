@@ -1,0 +1,29 @@
+from cluckwork.commerce.products import ProductFields, products
+from cluckwork.core.access import ADMIN_ONLY, ANY_ROLE, FARM_MANAGE
+from cluckwork.mcp.factories import list_tool, save_tool, transition_tool
+from cluckwork.mcp.registry import Tools
+from cluckwork.oversight.subjects import SUBJECTS
+
+tools = Tools("Products", ADMIN_ONLY, FARM_MANAGE)
+
+list_tool(
+    tools,
+    products,
+    """The price list. Returns products by name, each with its price, grade, unit and eggs per
+    unit. Filters: search, status. Sell them with cluckwork_record_sale.""",
+    policy=ANY_ROLE,
+)
+
+save_tool(
+    tools,
+    products,
+    ProductFields,
+    """Add products or change their prices, all or nothing. Returns each one's id and outcome.
+    Orders already taken keep their prices.""",
+)
+
+transition_tool(
+    tools,
+    SUBJECTS["product"],
+    "Archive a product, make one active again, or delete one never sold. Returns the product.",
+)

@@ -1,0 +1,31 @@
+from cluckwork.core.access import ANY_ROLE, FARM_MANAGE, OWNER_ONLY
+from cluckwork.core.context import Context
+from cluckwork.core.inputs import Input
+from cluckwork.identity import farms
+from cluckwork.mcp.factories import update_tool
+from cluckwork.mcp.registry import Tools
+from cluckwork.oversight.farm import Overview, overview
+
+tools = Tools("Farm", write_scope=FARM_MANAGE)
+
+
+@tools.read(
+    policy=ANY_ROLE, mirrors=["get_farm", "list_grades", "get_grade", "list_units", "get_unit"]
+)
+async def get_farm(ctx: Context, args: Input) -> Overview:
+    """Start here. Returns today's date at the farm, its time zone, currency and settings, its
+    grades, its units with the eggs in each, and the user's role with scopes held and missing."""
+    return await overview(ctx)
+
+
+update_tool(
+    tools,
+    "update_farm",
+    """Change the farm's settings, using the version from cluckwork_get_farm. Returns the new
+    settings.""",
+    farms.update,
+    farms.FarmPatch,
+    farms.FarmSettings,
+    clearable=["max_discount_percent"],
+    policy=OWNER_ONLY,
+)

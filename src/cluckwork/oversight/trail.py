@@ -1,0 +1,84 @@
+"""The farm's whole audit trail, with every value as it was written."""
+
+from dataclasses import dataclass
+from datetime import date, datetime, time, timedelta
+from typing import Any
+from uuid import UUID
+from zoneinfo import ZoneInfo
+
+from pydantic import Field
+
+from cluckwork.core import clock
+from cluckwork.core.access import ADMIN_ONLY, Via
+from cluckwork.core.audit import Kind
+from cluckwork.core.inputs import Dates
+from cluckwork.core.paging import Listing, Page, PageQuery
+from cluckwork.core.service import reads
+from cluckwork.core.transaction import Tx
+from cluckwork.db.connection import Row
+
+_LISTING = Listing(
+    "audit",
+    """SELECT id, created_at, kind, record_id, action, user_id, user_name, via, app_name,
+              connection_id, token_id, before, after
+       FROM audit_events WHERE farm_id = :farm""",
+    {"id": UUID},
+    {
+        "kind": "kind = :kind",
+        "record_id": "record_id = :record_id",
+        "user_id": "user_id = :user_id",
+        "connection_id": "connection_id = :connection_id",
+        "since": "id >= :since",
+        "until": "id < :until",
+    },
+    descending=True,
+)
+
+
+class TrailQuery(Dates, PageQuery):
+    kind: Kind | None = Field(None, description="Only this kind of record.")
+    record_id: UUID | None = Field(None, description="Only this record.")
+    user_id: UUID | None = Field(None, description="Only what this person did.")
+    connection_id: UUID | None = Field(None, description="Only what came through this app.")
+
+
+@dataclass(slots=True)
+class AuditEvent:
+    id: UUID
+    at: datetime
+    kind: Kind
+    record_id: UUID
+    action: str
+    user_id: UUID | None
+    user: str
+    via: Via
+    app: str | None
+    connection_id: UUID | None
+    token_id: UUID | None
+    before: dict[str, Any] | None
+    after: dict[str, Any] | None
+
+
+@reads
+async def page(tx: Tx, query: TrailQuery) -> Page[AuditEvent]:
+    """Newest first."""
+    tx.require(ADMIN_ONLY, "read the audit trail")
+    return await _LISTING.page(
+        tx,
+        query,
+        _event,
+        kind=query.kind,
+        record_id=query.record_id,
+        user_id=query.user_id,
+        connection_id=query.connection_id,
+        since=query.date_from and _first_id(tx, query.date_from),
+        until=query.date_to and _first_id(tx, query.date_to + timedelta(days=1)),
+    )
+
+
+def _first_id(tx: Tx, day: date) -> UUID:
+    return clock.first_id_at(datetime.combine(day, time(), ZoneInfo(tx.farm.timezone)))
+
+
+def _event(_: Tx, row: Row) -> AuditEvent:
+    return AuditEvent(*row)
