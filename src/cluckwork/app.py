@@ -10,6 +10,7 @@ from importlib.metadata import version
 import limits
 from fastapi import FastAPI, Request, Response
 from starlette.exceptions import HTTPException
+from starlette.routing import Route
 
 from cluckwork import api, oauth, web
 from cluckwork.api import health, openapi
@@ -53,8 +54,7 @@ def create_app(settings: Settings) -> FastAPI:
     )
     app.state.tools = gate.tools
     # Two routes, because a mount or a slash redirect answers 307, which clients do not follow.
-    app.router.add_route("/mcp", gate, name="mcp", include_in_schema=False)
-    app.router.add_route("/mcp/", gate, name="mcp", include_in_schema=False)
+    app.router.routes[:0] = [Route("/mcp", gate), Route("/mcp/", gate)]
     for router in api.ROUTERS:
         app.include_router(router, prefix="/api/v1")
     for router in web.ROUTERS:
