@@ -107,3 +107,12 @@ async def test_an_unknown_farm_or_user_is_named_as_the_cause(cli, farm):
     assert "'nowhere'" in (await cli("user", "list", "--farm=nowhere", expect=1)).error
     ran = await cli("token", "create", "--farm", farm.code, "--user=x@y.z", expect=1)
     assert (ran.out, "No user" in ran.error) == ("", True)
+
+
+async def test_a_worker_is_confined_to_flocks_and_let_out_again(cli, farm):
+    worker = await farm.client("worker")
+    for name in ("House 1", "House 2"):
+        await farm.owner.post("/flocks", name=name, placement_date=farm.day(), initial_count=9)
+    for given, seen in ((["house 2"], ["House 2"]), ([], ["House 1", "House 2"])):
+        await cli("user", "assign-flocks", worker.email, *given, "--farm", farm.code)
+        assert [flock["name"] for flock in (await worker.get("/flocks"))["items"]] == seen

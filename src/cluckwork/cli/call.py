@@ -86,6 +86,8 @@ def _request(endpoint: str, headers: dict[str, str], method: str, params: str = 
     match response.json() if "json" in response.headers.get("content-type", "") else None:
         case {"result": result}:
             return result
-        case {"error": {"message": cause}} | {"detail": cause} | {"error_description": cause}:
+        case {"code": "not_found" | "method_not_allowed"}:
+            pass
+        case {"error": {"message": cause}} | {"detail": cause}:
             raise Refusal("refused", cause)
     raise Refusal("not_mcp", f"{endpoint} answered HTTP {response.status_code}. Check --url.")

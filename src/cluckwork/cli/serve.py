@@ -94,10 +94,18 @@ def run_workers(
         return
     with tempfile.TemporaryDirectory(prefix="cluckwork-metrics-") as shared_metrics:
         os.environ["PROMETHEUS_MULTIPROC_DIR"] = shared_metrics
-        supervisor = Multiprocess(config, sockets=[listener])
+        supervisor = _Supervisor(config, sockets=[listener])
         supervisor.run()
     if any(worker.exitcode == STARTUP_FAILURE for worker in supervisor.processes):
         raise typer.Exit(STARTUP_FAILURE)
+
+
+class _Supervisor(Multiprocess):
+    def terminate_all(self) -> None:
+        # Or newcomers would queue on our copy of the socket, where nobody will answer them.
+        for listener in self.sockets:
+            listener.close()
+        super().terminate_all()
 
 
 async def _stop_if_orphaned() -> None:

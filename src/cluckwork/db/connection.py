@@ -65,7 +65,9 @@ class Connection:
 
     async def stream(self, sql: str, /, **params: Any) -> AsyncIterator[Row]:
         """Yield the rows of a result too large to hold. Needs an open transaction."""
-        async for row in self.driver.cursor(*self._bind(sql, params), prefetch=2000):
+        statement, *values = self._bind(sql, params)
+        # The driver's own `cursor` would leave a named statement on a pooler's connection.
+        async for row in (await self.driver.prepare(statement)).cursor(*values, prefetch=2000):
             yield row
 
     async def insert(self, table: Table, rows: Sequence[Mapping[str, Any]]) -> None:

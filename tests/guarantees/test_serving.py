@@ -1,0 +1,76 @@
+"""Logs, metrics and shutdown of a real `cluckwork serve`."""
+
+import asyncio
+import json
+import signal
+
+import pytest
+
+from tests.support.farm import PASSWORD, refusal
+from tests.support.postgres import connected
+from tests.support.process import accepts, eventually, served
+
+MARK = "marked"
+
+
+async def test_logs_and_metrics_name_each_call_and_quote_nothing(farm, database_url):
+    async with served(database_url=database_url, metrics_token="m") as server:
+        owner = server.as_user(farm.owner)
+        created = await owner.request("POST", "/customers", json={"name": MARK, "note": MARK})
+        await owner.get("/customers", search=MARK)
+        await owner.tool("list_customers", search=MARK)
+        await refusal(owner.tool("list_customers", **{MARK: MARK}))
+        await refusal(owner.tool(MARK))
+        await owner.rpc(MARK)
+        await server.http.get(f"/{MARK}?code={MARK}", headers={"Authorization": f"Bearer {MARK}"})
+        await server.http.post("/mcp", content=MARK, headers=owner.headers | {"Host": MARK})
+        await server.http.post("/sign-in", data={"email": f"{MARK}@b.c", "password": PASSWORD})
+        async with connected(database_url) as postgres:  # Postgres quotes the row that fails.
+            await postgres.execute(
+                f"ALTER TABLE customers ADD CONSTRAINT t CHECK (name <> '{MARK}!')"
+            )
+            failure = await refusal(owner.post("/customers", name=f"{MARK}!"))
+            await refusal(owner.write("save_customers", items=[{"name": f"{MARK}!"}]))
+            await postgres.execute("ALTER TABLE customers DROP CONSTRAINT t")
+
+        assert (await server.http.get("/metrics", headers=owner.headers)).status_code == 401
+        metrics = (await server.http.get("/metrics", headers={"Authorization": "Bearer m"})).text
+        await server.stop()
+        log = server.log
+
+    for secret in (MARK, PASSWORD, owner.token):
+        assert secret not in log + metrics
+    lines = [json.loads(line) for line in log.splitlines()]
+    (line,) = [each for each in lines if each.get("request_id") == created.headers["X-Request-Id"]]
+    assert (line["status"], line["farm"], line["user_id"]) == (201, farm.code, str(owner.user_id))
+    failures = [each for each in lines if each["event"] == "failure"]
+    assert [each["error"] for each in failures] == ["CheckViolationError"] * 2
+    assert failures[0]["request_id"] in failure.message
+    assert 'cluckwork_request_seconds_count{operation="cluckwork_list_customers"' in metrics
+
+
+async def test_metrics_are_not_served_unless_a_token_is_set(server):
+    for token in ("None", "m"):
+        response = await server.http.get("/metrics", headers={"Authorization": f"Bearer {token}"})
+        assert response.status_code == 404
+
+
+@pytest.mark.parametrize(("stop", "workers"), [(signal.SIGINT, 1), (signal.SIGTERM, 2)])
+async def test_a_stopping_server_finishes_the_write_in_hand(
+    farm, database_url, holding_up, stop, workers
+):
+    async with served("serve", f"--workers={workers}", database_url=database_url) as server:
+        owner = server.as_user(farm.owner)
+        _, spare = await asyncio.open_connection("127.0.0.1", server.port)
+        async with holding_up(farm) as blocked:
+            writing = asyncio.create_task(owner.post("/customers", name="Ana"))
+            await blocked()
+            stopping = asyncio.create_task(server.stop(stop))
+
+            async def closed_to_newcomers():
+                return not await accepts(server.port)
+
+            await eventually(closed_to_newcomers)
+        assert (await writing)["name"] == "Ana"
+        assert await stopping == 0
+        spare.close()
