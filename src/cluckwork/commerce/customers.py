@@ -5,8 +5,9 @@ from uuid import UUID
 
 from pydantic import Field
 
+from cluckwork.commerce import ledger
 from cluckwork.core.access import ADMIN_ONLY, SALES_ACCESS, SALES_FLOW
-from cluckwork.core.inputs import Name, Partial, TermsDays, Text, Version
+from cluckwork.core.inputs import Name, Partial, Ref, TermsDays, Text, Version
 from cluckwork.core.money import Amount, Money
 from cluckwork.core.paging import Listing, Page
 from cluckwork.core.register import (
@@ -107,6 +108,11 @@ class Customers(Register[Customer]):
 
     async def after_adding(self, tx: Tx, ids: list[UUID]) -> None:
         await tx.insert(tables.balances, [{"customer_id": id} for id in ids])
+
+    async def apply_move(self, tx: Tx, ref: Ref, to: str) -> Customer:
+        # Deleting takes the balance row too, and a sale locks that before it touches the customer.
+        account = await ledger.lock(tx, (await self.find(tx, ref))["id"])
+        return await super().apply_move(tx, account.customer_id, to)
 
 
 customers = Customers()

@@ -10,8 +10,8 @@ from cluckwork.commerce.orders.closing import Closing, Sale, close, sale_of
 from cluckwork.commerce.orders.pricing import Line
 from cluckwork.commerce.orders.records import LIFECYCLE
 from cluckwork.core.errors import Conflict
-from cluckwork.core.inputs import Day, Ref, WithReason
-from cluckwork.core.lifecycle import DELETED
+from cluckwork.core.inputs import Day, Ref, Version, WithReason
+from cluckwork.core.lifecycle import DELETED, check_version
 from cluckwork.core.service import writes
 from cluckwork.core.transaction import Tx
 from cluckwork.db.connection import Row
@@ -29,6 +29,7 @@ _RELEASE_MONEY = """
 
 class Confirmation(Closing):
     order_date: Day | None = Field(None, description="Default today, or a backdated draft's date.")
+    version: Version | None = Field(None, description="Refuse if the draft has changed since.")
 
 
 class Voiding(WithReason):
@@ -40,6 +41,7 @@ class Voiding(WithReason):
 @writes
 async def confirm(tx: Tx, ref: Ref, data: Confirmation) -> Sale:
     account, draft = await _lock_for(tx, ref, "confirmed")
+    check_version(draft["version"], data.version)
     backdated_to = draft["order_date"] if draft["backdated"] else None
     order_date = tx.not_in_future(data.order_date or backdated_to, "order_date")
     chosen = max(draft["due_date"], order_date) if draft["due_date_chosen"] else None

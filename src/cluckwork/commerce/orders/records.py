@@ -114,14 +114,17 @@ async def find(tx: Tx, ref: Ref) -> Row:
     raise NotFound("sales order")
 
 
-async def lock(tx: Tx, ref: Ref) -> tuple[ledger.Account, Row]:
-    """Lock the order's customer, which keeps every other writer away from the order."""
+async def lock(tx: Tx, ref: Ref, *other_customers: UUID) -> tuple[ledger.Account, Row]:
+    """Lock the order's customer, which keeps every other writer away from the order.
+
+    Other accounts that the caller needs are locked with it, so that locks go in order of id.
+    """
     order = await find(tx, ref)
-    account = await ledger.lock(tx, order["customer_id"])
+    accounts = await ledger.lock_all(tx, [order["customer_id"], *other_customers])
     order = await find(tx, order["id"])
-    if order["customer_id"] != account.customer_id:
+    if order["customer_id"] not in accounts:
         raise Conflict("stale_version", "The order just moved to another customer. Read it again.")
-    return account, order
+    return accounts[order["customer_id"]], order
 
 
 def debt_of(order: Row) -> ledger.Debt:

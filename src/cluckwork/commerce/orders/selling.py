@@ -72,11 +72,12 @@ async def update_draft(tx: Tx, ref: Ref, data: DraftPatch) -> records.Order:
     for name in ("customer", "lines", "order_date"):
         if values.get(name, ...) is None:
             raise Invalid("invalid_input", f"{name}: an order must have this.")
-    buyer_id = None
     if data.customer:
-        buyer_id = (await customers.find_active(tx, values.pop("customer")))["id"]
-        await ledger.lock_all(tx, [buyer_id, (await records.find(tx, ref))["customer_id"]])
-    account, order = await records.lock(tx, ref)
+        values["customer_id"] = (await customers.find_active(tx, values.pop("customer")))["id"]
+        _, order = await records.lock(tx, ref, values["customer_id"])
+        account = await ledger.lock(tx, values["customer_id"])
+    else:
+        account, order = await records.lock(tx, ref)
     if order["status"] != "draft":
         raise Conflict(
             "not_a_draft", f"This order is {order['status']}, and only a draft can be edited."
@@ -84,15 +85,13 @@ async def update_draft(tx: Tx, ref: Ref, data: DraftPatch) -> records.Order:
     check_version(order["version"], data.version)
     before = await records.show(tx, order)
 
-    if buyer_id:
-        account, values["customer_id"] = await ledger.lock(tx, buyer_id), buyer_id
     if data.lines:
         lines = await pricing.price(tx, values.pop("lines"))
         await storing.replace_lines(tx, order["id"], lines)
         values |= storing.totals(lines)
+    if data.order_date:
+        values["backdated"] = data.order_date < tx.today
     order_date = data.order_date or order["order_date"]
-    if order_date != order["order_date"]:
-        values["backdated"] = order_date < tx.today
     chosen = values.get("due_date", order["due_date"] if order["due_date_chosen"] else None)
     values["due_date"] = storing.due_date(tx, account, order_date, chosen)
     await tx.update(orders, order["id"], values | {"due_date_chosen": chosen is not None})
