@@ -67,7 +67,7 @@ async def issue(
         tx, account, "credit_note", data, amount_minor, None, hold_duplicate
     )
     if order:
-        await _check_within_order(tx, order, amount_minor)
+        await check_within_order(tx, order, amount_minor)
     (note,) = await receiving.insert(tx, [replace(entry, order_id=order_id, reason=data.reason)])
     credit = entry.credit()
     matches = ledger.match([credit], [orders.debt_of(order)] if order else [])
@@ -113,7 +113,7 @@ async def _line_worth(
     return pricing.total_of([returned])
 
 
-async def _check_within_order(tx: Tx, order: Row, amount_minor: int) -> None:
+async def check_within_order(tx: Tx, order: Row, amount_minor: int) -> None:
     credited = await tx.value(_CREDITED, customer=order["customer_id"], order=order["id"])
     if amount_minor > (room := order["total_minor"] - int(credited)):
         raise Invalid(
