@@ -39,12 +39,13 @@ def wait(set_clock):
 
 @pytest.fixture
 def tls(tmp_path):
-    """A certificate for assistant.example, as a server's context and a client's that trusts it."""
+    """A certificate: as a file with its key, a server's context and a client's that trusts it."""
     key, now, day = ec.generate_private_key(ec.SECP256R1()), clock.now(), timedelta(days=1)
     name = x509.Name.from_rfc4514_string("CN=assistant.example")
+    hosts = [x509.DNSName("assistant.example"), x509.DNSName("localhost")]
     certificate = (
         x509.CertificateBuilder(name, name, key.public_key(), 1, now - day, now + day)
-        .add_extension(x509.SubjectAlternativeName([x509.DNSName("assistant.example")]), False)
+        .add_extension(x509.SubjectAlternativeName(hosts), False)
         .sign(key, SHA256())
         .public_bytes(Encoding.PEM)
     )
@@ -54,4 +55,4 @@ def tls(tmp_path):
     )
     server = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     server.load_cert_chain(pem)
-    return SimpleNamespace(server=server, client=ssl.create_default_context(cafile=pem))
+    return SimpleNamespace(pem=pem, server=server, client=ssl.create_default_context(cafile=pem))

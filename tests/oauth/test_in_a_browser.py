@@ -80,3 +80,12 @@ async def test_a_page_on_another_origin_can_discover_register_and_ask_for_tokens
     with app_site() as site:
         await page.goto(site.url)
         assert await page.evaluate(script, server.url) == ["invalid_grant", "blocked"]
+
+
+async def test_a_long_name_does_not_push_anything_off_a_phones_screen(farm, page, owner):
+    app = await App.register(owner, client_name="W" * 200)
+    await app.connect()
+    await sign_in(page, farm.owner.email)
+    for path in [app.url(), "/settings/apps"]:
+        await page.goto(path)
+        assert await page.evaluate("document.documentElement.scrollWidth <= innerWidth")

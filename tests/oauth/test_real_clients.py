@@ -2,6 +2,8 @@
 
 import asyncio
 import json
+import socket
+import subprocess
 from asyncio.subprocess import PIPE
 
 import httpx2
@@ -12,8 +14,23 @@ from mcp.client.streamable_http import streamable_http_client
 from mcp.shared.auth import AuthorizationCodeResult, OAuthClientMetadata
 
 from tests.oauth.app_site import app_site, approve, disconnect
+from tests.support.programs import fetched
+from tests.support.server import serving
 
 SELL = "Record customers, orders"
+CADDYFILE = """
+{
+    admin off
+    auto_https off
+}
+%(public_url)s {
+    bind fd/%(listener)d {
+        protocols h1 h2
+    }
+    tls %(pem)s %(pem)s
+    reverse_proxy %(server_url)s
+}
+"""
 
 
 class Storage:
@@ -40,6 +57,27 @@ class AskedForConsentAgain(Exception):
 def callback():
     with app_site() as site:
         yield f"{site.url}/callback"
+
+
+@pytest.fixture
+async def behind_caddy(database_url, tls, tmp_path, monkeypatch):
+    """The public URL of a server that a real proxy gives HTTPS."""
+    monkeypatch.setenv("NODE_EXTRA_CA_CERTS", str(tls.pem))
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        public_url = f"https://localhost:{listener.getsockname()[1]}"
+        async with serving(database_url, public_url=public_url) as server:
+            values = {"public_url": public_url, "server_url": server.url, "pem": tls.pem}
+            (tmp_path / "Caddyfile").write_text(
+                CADDYFILE % (values | {"listener": listener.fileno()})
+            )
+            with subprocess.Popen(
+                [fetched("caddy", "2.11") / "caddy", "run"],
+                cwd=tmp_path,
+                env={"HOME": tmp_path},
+                pass_fds=[listener.fileno()],
+            ) as caddy:
+                yield public_url
+                caddy.kill()
 
 
 async def expire_access_tokens(farm):
@@ -91,8 +129,9 @@ async def test_the_python_sdk(farm, page, callback, internet, known_by):
         await get_farm()
 
 
-async def test_the_typescript_sdk(farm, page, callback, node_clients):
-    command = ["node", node_clients / "assistant.mjs", f"{farm.server.url}/mcp", callback]
+async def test_the_typescript_sdk_over_https(farm, new_page, callback, node_clients, behind_caddy):
+    page = await new_page(base_url=behind_caddy, ignore_https_errors=True)
+    command = ["node", node_clients / "assistant.mjs", f"{behind_caddy}/mcp", callback]
     assistant = await asyncio.create_subprocess_exec(*command, stdin=PIPE, stdout=PIPE)
 
     async def get_farm(**step):

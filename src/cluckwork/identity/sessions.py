@@ -55,7 +55,7 @@ async def sign_in(
 ) -> str | list[FarmChoice]:
     """A new session's secret, or the farms to choose from when the password opens several."""
     network = network_of(address)
-    counted = {BY_EMAIL_AND_ADDRESS: f"{network} {email}", BY_ADDRESS: network, BY_EMAIL: email}
+    counted = {BY_ADDRESS: network, BY_EMAIL_AND_ADDRESS: f"{network} {email}", BY_EMAIL: email}
     for throttle, key in counted.items():
         await throttle.count(db, key)
     refuse_at = asyncio.get_running_loop().time() + REFUSAL_SECONDS
