@@ -19,6 +19,8 @@ COMMANDS = {
     "farm": ("farm:group", "Create, list and suspend farms."),
     "user": ("user:group", "Manage a farm's users."),
     "token": ("token:group", "Manage personal tokens for REST and MCP."),
+    "import": ("transfer:import_file", "Import a spreadsheet into a farm."),
+    "export": ("transfer:export_file", "Export a farm's books as CSV or xlsx."),
     "backup": ("upkeep:backup", "Write every farm's books to one file."),
     "restore": ("upkeep:restore", "Fill the database from a backup."),
     "migrate": ("upkeep:migrate", "Bring the database up to this version's schema."),

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, fields
 from enum import Enum, auto
-from typing import Any
+from typing import Any, get_type_hints
 
 
 class Holds(Enum):
@@ -19,7 +19,9 @@ class Column:
     field: str
     holds: Holds
     headers: tuple[str, ...]  # the usual ones, the likeliest first
+    rule: Any  # the type that a value must satisfy, as in any other input
     required: bool = False
+    unless: tuple[str, ...] = ()  # fields that can stand in for a required one
 
 
 @dataclass(slots=True)
@@ -31,16 +33,17 @@ class Row:
     extra: dict[str, Any] | None = None
 
 
-def column(holds: Holds, headers: str = "", *, required: bool = False) -> Any:
+def column(holds: Holds, headers: str = "", *, required: bool = False, unless: str = "") -> Any:
     """A field of a `Row`. Its own name is recognised first, then the comma-separated headers."""
     usual = tuple(filter(None, headers.split(", ")))
-    return field(default=None, metadata={"column": (holds, usual, required)})
+    return field(default=None, metadata={"column": (holds, usual, required, unless.split())})
 
 
 def columns_of(row_type: type[Row]) -> list[Column]:
+    rules = get_type_hints(row_type, include_extras=True)
     return [
-        Column(declared.name, holds, (declared.name, *usual), required)
-        for declared in fields(row_type)
-        if declared.metadata
-        for holds, usual, required in [declared.metadata["column"]]
+        Column(each.name, holds, (each.name, *usual), rules[each.name], required, tuple(unless))
+        for each in fields(row_type)
+        if each.metadata
+        for holds, usual, required, unless in [each.metadata["column"]]
     ]

@@ -32,7 +32,7 @@ class HeaderFinder:
     """Recognises the usual headers, and those that the caller has mapped to fields."""
 
     def __init__(self, columns: Sequence[Column], mapped: Mapping[str, str], currency: str) -> None:
-        self._columns = columns
+        self._needed = [(column.field, *column.unless) for column in columns if column.required]
         self._currency = currency.casefold()
         fields = {self._key(column.field): column.field for column in columns}
         if unknown := [name for name in mapped if self._key(name) not in fields]:
@@ -55,7 +55,7 @@ class HeaderFinder:
         return max(candidates, key=lambda header: header.score, default=Header(1, [], {}))
 
     def missing(self, header: Header) -> list[str]:
-        return [c.field for c in self._columns if c.required and c.field not in header.positions]
+        return [fields[0] for fields in self._needed if header.positions.keys().isdisjoint(fields)]
 
     def check(self, header: Header) -> None:
         if not any(header.titles):
@@ -91,5 +91,5 @@ class HeaderFinder:
     def _key(self, title: str) -> str:
         """`*Invoice #` and `invoice_no` are one header, as are `Amount (USD)` and `amount`."""
         plain = unicodedata.normalize("NFKC", title[:300]).casefold().replace("#", " no")
-        words = re.findall(r"[^\W_]+", plain)
+        words = re.findall(r"[^\W_]+|\+", plain)  # The grade A+ is not the grade A.
         return "".join(word for word in words if word != self._currency) or plain

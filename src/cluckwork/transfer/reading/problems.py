@@ -1,9 +1,11 @@
 """Collect what is wrong with a file, so that one attempt reports all of it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import NamedTuple
 
-from cluckwork.core.errors import Invalid
+from cluckwork.core.errors import Invalid, Refusal
+from cluckwork.transfer.reading.cells import show
 
 QUOTED_IN_MESSAGE = 3
 
@@ -18,6 +20,20 @@ class Problem(NamedTuple):
         return f"Row {self.row}{column}: {self.cause}"
 
 
+def bad_cell(field: str | None, cause: str) -> Invalid:
+    return Invalid("bad_cell", cause, field=field)
+
+
+@contextmanager
+def blaming(field: str) -> Iterator[None]:
+    """Tie whatever a shared rule refuses to this field's column."""
+    try:
+        yield
+    except Refusal as refusal:
+        refusal.details.setdefault("field", field)
+        raise
+
+
 class Problems:
     def __init__(self, titles: Mapping[str, str]) -> None:
         self._titles = titles
@@ -28,14 +44,26 @@ class Problems:
         self._found.append(Problem(line, field and self._titles.get(field, field), cause))
         self.lines.add(line)
 
-    def refuse_if_any(self) -> None:
+    @contextmanager
+    def caught(self, line: int) -> Iterator[None]:
+        """Note a refusal as this row's problem, and carry on."""
+        try:
+            yield
+        except Refusal as refusal:
+            self.add(line, refusal.details.get("field"), refusal.message)
+
+    def refuse_if_any(self, unused_columns: Sequence[str] = ()) -> None:
         if not self._found:
             return
         found = sorted(dict.fromkeys(self._found), key=lambda problem: problem.row)
         count = "1 row has" if len(self.lines) == 1 else f"{len(self.lines):,} rows have"
         quoted = " ".join(map(str, found[:QUOTED_IN_MESSAGE]))
+        headline = f"Nothing was imported: {count} a problem."
+        if unused_columns:  # One that was not recognised may be the cause.
+            headline += f" Columns not used: {', '.join(map(show, unused_columns))}."
         raise Invalid(
             "bad_rows",
-            f"Nothing was imported: {count} a problem. {quoted}",
+            f"{headline} {quoted}",
+            headline=headline,
             problems=[problem._asdict() for problem in found],
         )

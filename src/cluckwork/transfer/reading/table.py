@@ -13,7 +13,7 @@ from cluckwork.transfer.reading.columns import Column, Holds, Row, columns_of
 from cluckwork.transfer.reading.headers import MAX_TITLE_ROWS, Header, HeaderFinder
 from cluckwork.transfer.reading.problems import Problems
 from cluckwork.transfer.reading.text import SEPARATORS, csv_rows, encoding_of
-from cluckwork.transfer.reading.values import Conventions, read_values
+from cluckwork.transfer.reading.values import Conventions, read_column
 from cluckwork.transfer.reading.workbook import is_workbook, workbook_rows
 
 MAX_FILE_BYTES = 100_000_000
@@ -144,7 +144,7 @@ class _Body:
         distinct = dict.fromkeys(cells)
         distinct.pop("", None)
         try:
-            values = read_values(distinct, column.holds, conventions)
+            values = read_column(distinct, column, conventions)
         except UnclearColumn as unclear:
             line = self.lines[cells.index(unclear.cell)]
             where = f"Row {line}, column {self.titles[column.field]}"

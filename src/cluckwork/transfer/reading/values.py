@@ -5,9 +5,12 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from datetime import date, tzinfo
 from decimal import Decimal
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
 
 from cluckwork.transfer.reading.cells import Cell, Unreadable, show
-from cluckwork.transfer.reading.columns import Holds
+from cluckwork.transfer.reading.columns import Column, Holds
 from cluckwork.transfer.reading.dates import read_dates
 from cluckwork.transfer.reading.numbers import read_numbers
 
@@ -16,6 +19,7 @@ SHEET_ERRORS = {"#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL
 
 _KEPT_AS_TEXT = re.compile(r"=\"(.*)\"|'(\d+)")
 _SHORTENED = re.compile(r"\d(?:[.,]\d+)?E\+\d+")
+_PYDANTIC_SUBJECT = re.compile(r"^(Value error,|Input|String) ")
 _WHOLE_WITH_POINT = re.compile(r"\d+\.0")
 
 Read = str | int | Decimal | date | Unreadable
@@ -30,6 +34,20 @@ class Conventions:
     zone: tzinfo
     date_order: str | None = None
     decimal: str | None = None
+
+
+def read_column(cells: Collection[Cell], column: Column, given: Conventions) -> dict[Cell, Any]:
+    """Read the cells, then hold each value to the column's rule."""
+    rule = TypeAdapter(column.rule)
+    values: dict[Cell, Any] = dict(read_values(cells, column.holds, given))
+    for cell, value in values.items():
+        if not isinstance(value, Unreadable):
+            try:
+                values[cell] = rule.validate_python(value)
+            except ValidationError as error:
+                cause = _PYDANTIC_SUBJECT.sub("", error.errors()[0]["msg"])
+                values[cell] = Unreadable(f"{show(cell)} {cause}.")
+    return values
 
 
 def read_values(cells: Collection[Cell], holds: Holds, given: Conventions) -> Mapping[Cell, Read]:

@@ -1,0 +1,96 @@
+from dataclasses import dataclass
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Query, Request
+from fastapi.responses import StreamingResponse
+
+from cluckwork.api.routing import Ctx, RestRoute, WriteCtx
+from cluckwork.core.access import ADMIN_ONLY, FARM_MANAGE, FARM_READ
+from cluckwork.core.errors import Invalid
+from cluckwork.core.inputs import Name
+from cluckwork.http.access import role, scope
+from cluckwork.http.bodies import BoundedRequest
+from cluckwork.transfer import exports, imports
+from cluckwork.transfer.exports.service import MEDIA_TYPES
+from cluckwork.transfer.imports.job import OPTION_HELP, DateOrder, DecimalMark, Mappings
+from cluckwork.transfer.reading.table import MAX_FILE_BYTES
+
+_FILE = {"schema": {"type": "string", "format": "binary"}}
+
+
+class UploadRequest(BoundedRequest):
+    max_bytes = MAX_FILE_BYTES
+
+
+class UploadRoute(RestRoute):
+    request_class = UploadRequest
+
+
+@dataclass(slots=True)
+class DataSet:
+    name: str
+    about: str
+    dated: bool
+
+
+# Spelled out, because FastAPI lets a query model share the query with nothing, not even dry_run.
+async def _options(
+    map: Annotated[Mappings, Query(description=OPTION_HELP["map"], default_factory=list)],
+    date_order: Annotated[DateOrder | None, Query(description=OPTION_HELP["date_order"])] = None,
+    decimal: Annotated[DecimalMark | None, Query(description=OPTION_HELP["decimal"])] = None,
+    sheet: Annotated[Name | None, Query(description=OPTION_HELP["sheet"])] = None,
+    flock: Annotated[Name | None, Query(description=OPTION_HELP["flock"])] = None,
+) -> imports.ImportOptions:
+    return imports.ImportOptions(
+        map=map, date_order=date_order, decimal=decimal, sheet=sheet, flock=flock
+    )
+
+
+router = APIRouter(
+    tags=["Import and export"], dependencies=[role(ADMIN_ONLY)], route_class=UploadRoute
+)
+
+
+@router.post(
+    "/imports/{kind}",
+    status_code=201,
+    dependencies=[scope(FARM_MANAGE)],
+    openapi_extra={
+        "requestBody": {
+            "required": True,
+            "content": {MEDIA_TYPES["csv"]: _FILE, MEDIA_TYPES["xlsx"]: _FILE},
+        }
+    },
+)
+async def import_file(
+    request: Request,
+    ctx: WriteCtx,
+    kind: imports.ImportKind,
+    options: Annotated[imports.ImportOptions, Depends(_options)],
+) -> imports.ImportSummary:
+    """Import the CSV file or workbook in the body. A refusal lists every bad row in `problems`."""
+    if request.headers.get("content-type", "").startswith("multipart/"):
+        raise Invalid(
+            "invalid_input", "Send the file itself as the body, as `curl --data-binary @FILE` does."
+        )
+    return await imports.import_file(ctx, kind, await request.body(), options)
+
+
+@router.get("/exports", dependencies=[scope(FARM_READ)])
+async def list_data_sets() -> list[DataSet]:
+    """List what can be exported."""
+    return [DataSet(n, each.about, bool(each.dated_by)) for n, each in exports.DATA_SETS.items()]
+
+
+@router.get(
+    "/exports/{data_set}",
+    dependencies=[scope(FARM_READ)],
+    response_class=StreamingResponse,
+    responses={200: {"content": dict.fromkeys(MEDIA_TYPES.values(), _FILE)}},
+)
+async def export_data_set(
+    ctx: Ctx, data_set: str, options: Annotated[exports.ExportOptions, Query()]
+) -> StreamingResponse:
+    """Download one data set or, as `all`, the whole farm from one snapshot."""
+    download = await exports.export_file(ctx, data_set, options)
+    return StreamingResponse(download.chunks(), 200, download.headers, download.media_type)

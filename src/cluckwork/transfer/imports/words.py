@@ -1,0 +1,48 @@
+"""The words that people and other programs use for our methods, kinds and states."""
+
+import re
+from typing import get_args
+
+from cluckwork.commerce.payments.records import Method
+
+NEVER_HAPPENED = {"draft", "void", "voided", "cancelled", "canceled", "deleted"}
+
+_ALSO_CALLED: dict[Method, str] = {
+    "check": "cheque chq",
+    "card": "credit_card debit_card visa mastercard",
+    "bank_transfer": "bank transfer wire wire_transfer eft ach bacs sepa direct_deposit",
+    "mobile_payment": "mobile mobile_money mpesa m_pesa momo gcash upi",
+}
+METHODS: dict[str, Method] = {method: method for method in get_args(get_args(Method)[0])} | {
+    word: method for method, others in _ALSO_CALLED.items() for word in others.split()
+}
+_KINDS = {"credit": "credit_note", "credit_memo": "credit_note", "receipt": "payment"}
+_TERMS = re.compile(r"(?:net ?)?(\d{1,9})(?:[.,]0+)?(?: ?days?)?", re.IGNORECASE)
+
+
+def plain(text: str) -> str:
+    """`Bank transfer` and `bank-transfer` are both `bank_transfer`."""
+    return "_".join(re.findall(r"[^\W_]+", text.casefold()))
+
+
+def payment_kind(text: str) -> str:
+    return _KINDS.get(plain(text), plain(text))
+
+
+def register_status(text: str) -> str:
+    return "archived" if plain(text) == "inactive" else text
+
+
+def days_to_pay(text: str) -> int:
+    if plain(text) in ("cash", "cod", "due_on_receipt"):
+        return 0
+    if terms := _TERMS.fullmatch(text):
+        return int(terms[1])
+    raise ValueError("is not a number of days, such as 30 or Net 30")
+
+
+def method_of(word: str | None, notes: list[str]) -> Method:
+    note = "Payment methods that were not recognised came in as `other`."
+    if word and word not in METHODS and note not in notes:
+        notes.append(note)
+    return METHODS.get(word or "", "other")
