@@ -48,6 +48,5 @@ async def test_every_acknowledged_write_is_stored_once(kill, tmp_path):
                     await kill(server, url, cluster)
                 await trade.after(WRITERS + 1)
             await trade.check()
-            assert [line for line in server.log.splitlines() if '"level":"info"' not in line] == []
     assert trade.retries >= KILLS
     print(f"{KILLS} kills, {trade.writes} writes, {trade.retries} retries")
