@@ -143,7 +143,14 @@ async def test_a_recount_does_not_hide_sold_eggs_nor_outlive_a_void(farm, house,
     await void(farm, "/daily-entries", entry)
     assert await stock(farm) == (0, 0)
     again = farm.owner.post(path, kind="recount", quantity=5, reason="Found more")
-    assert (await refusal(again)).code == "entry_voided"
+    assert (await refusal(again)).code == "never_laid"
+
+
+async def test_a_lot_that_a_correction_emptied_takes_no_recount(farm, house):
+    await correct(farm, await lay(farm, house, 10), grades=graded(10, "Small"))
+    path = f"/stock/lots/{(await lots(farm, grade_id='Large'))[0]['id']}/movements"
+    recount = farm.owner.post(path, kind="recount", quantity=5, reason="Found some")
+    assert (await refusal(recount)).code == "never_laid"
 
 
 async def test_a_voided_entry_stays_listed_and_frees_its_day(farm, house):

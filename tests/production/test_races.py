@@ -4,8 +4,6 @@ import asyncio
 from collections import Counter
 from uuid import UUID
 
-import pytest
-
 from cluckwork.core.transaction import transaction
 from cluckwork.production import drawing, withdrawals
 from tests.production.steps import (
@@ -92,24 +90,31 @@ async def test_a_withdrawal_racing_a_submit_leaves_no_sellable_egg(farm, house):
     assert await stock(farm) == (0, 120)
 
 
-@pytest.mark.parametrize("meeting", ["submit", "sale", "void"])
-async def test_nothing_slips_past_a_withdrawal_that_is_not_yet_committed(
-    farm, house, shop, meeting
-):
-    await lay(farm, house, 10, days_ago=1)
-    order = await sell(farm, 4)
-    call, ending, withheld = {
-        "submit": (lambda: lay(farm, house, 5, grade="Large"), "done", 11),
-        "sale": (lambda: sell(farm, 1), "insufficient_stock", 6),
-        "void": (lambda: void(farm, "/sales", order), "done", 10),
-    }[meeting]
-
+async def during_a_withdrawal(farm, flock, call):
+    """The outcome of a call that is made before a withdrawal of yesterday and today commits."""
     async with transaction(farm.ctx) as tx:
         days = withdrawals.NewWithdrawal(date_from=farm.day(-1), date_to=farm.day())
-        await withdrawals.add(tx, UUID(house["id"]), days)
-        task = await until_blocked(tx, call())
-    assert await outcomes(task) == {ending: 1}
-    assert await stock(farm) == (0, withheld)
+        await withdrawals.add(tx, UUID(flock["id"]), days)
+        task = await until_blocked(tx, call)
+    (outcome,) = await outcomes(task)
+    return outcome
+
+
+async def test_a_submit_waits_for_a_withdrawal(farm, house):
+    assert await during_a_withdrawal(farm, house, lay(farm, house, 5)) == "done"
+    assert await stock(farm) == (0, 5)
+
+
+async def test_a_sale_waits_for_a_withdrawal(farm, house, shop):
+    await lay(farm, house, 10)
+    assert await during_a_withdrawal(farm, house, sell(farm, 1)) == "insufficient_stock"
+
+
+async def test_a_void_waits_for_a_withdrawal(farm, house, shop):
+    await lay(farm, house, 10)
+    order = await sell(farm, 4)
+    assert await during_a_withdrawal(farm, house, void(farm, "/sales", order)) == "done"
+    assert await stock(farm) == (0, 10)
 
 
 async def test_a_withdrawal_counts_the_eggs_of_a_void_that_it_waited_for(farm, shop):

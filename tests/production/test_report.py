@@ -1,4 +1,4 @@
-from tests.production.steps import lay, pick, place, void
+from tests.production.steps import graded, lay, pick, place, void
 from tests.support.farm import refusal
 
 
@@ -46,6 +46,17 @@ async def test_one_call_tells_which_houses_are_missing_today(farm, house):
     ]
     assert rows[0]["hen_day_rate"] is None
     assert (await refusal(report(farm, 0, group_by="day", missing_only=True))).status == 422
+
+
+async def test_eggs_are_summed_by_grade(farm, house):
+    await lay(farm, house, 0, days_ago=1, grades=graded(2, unit="tray") + graded(5, "Small"))
+    await lay(farm, house, 7, cracked=3)
+    await lay(farm, house, 100, days_ago=2, submit=False)
+    await lay(farm, await place(farm, "House 2"), 1)
+
+    for filters, large in (({}, 68), ({"flock": "House 1"}, 67)):
+        rows = (await farm.owner.tool("read_production", group_by="grade", **filters))["items"]
+        assert [pick(row, "grade", "eggs") for row in rows] == [("Small", 5), ("Large", large)]
 
 
 async def test_groups_are_paged_and_add_up_to_the_totals(farm, set_clock):

@@ -1,5 +1,7 @@
 """Recomputing every maintained figure of production from the records that it sums."""
 
+from decimal import Decimal
+
 from cluckwork.core.transaction import Tx
 
 MOST_TOLD = 100
@@ -80,7 +82,7 @@ _CHECKS = {
 async def differences(tx: Tx) -> list[str]:
     """A sentence for each figure that is wrong, up to a hundred of each kind."""
     return [
-        sentence.format(*row)
+        sentence.format(*[int(each) if isinstance(each, Decimal) else each for each in row])
         for sentence, query in _CHECKS.items()
         for row in await tx.all(f"{query} ORDER BY 1, 2 LIMIT {MOST_TOLD}")
     ]

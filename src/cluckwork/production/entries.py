@@ -92,6 +92,10 @@ class DailyEntry:
     def counts(self) -> Counts:
         return Counts.of(self.grades, **{name: getattr(self, name) for name in NUMBERS})
 
+    def in_force(self) -> Counts:
+        """What counts towards birds and stock, which is nothing unless it is submitted."""
+        return self.counts() if self.status == "submitted" else Counts.of()
+
 
 def show(tx: Tx, row: Row) -> DailyEntry:
     lines = [GradeLine.of(*line) for line in row["lines"]]

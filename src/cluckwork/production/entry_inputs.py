@@ -55,9 +55,9 @@ async def grade_lines(
     """An archived grade is refused, unless the entry has it `in_use` already."""
     found = {}
     for ref in dict.fromkeys(line.grade for line in given):
-        found[ref] = await grades.find(tx, ref)
-        if found[ref]["status"] == "archived" and found[ref]["id"] not in in_use:
-            await grades.find_active(tx, ref)
+        row = await grades.find(tx, ref)
+        usable = row["status"] == "active" or row["id"] in in_use
+        found[ref] = row if usable else await grades.find_active(tx, ref)
     sizes = {ref: await units.measure(tx, ref) for ref in dict.fromkeys(g.unit for g in given)}
     return [
         GradeLine.of(found[g.grade]["id"], found[g.grade]["name"], g.quantity, *sizes[g.unit])

@@ -14,7 +14,6 @@ from cluckwork.production.counts import Counts, check_graded, check_possible
 from cluckwork.production.entries import DailyEntry
 from cluckwork.production.ledger import LotKey, NewLot, Posting
 
-_NOTHING = Counts.of()
 _DELETE_LINES = "DELETE FROM entry_grades WHERE farm_id = :farm AND entry_id = :entry"
 _LOTS = """
     SELECT l.id, l.grade_id, l.withheld, l.quantity,
@@ -57,17 +56,13 @@ async def settle(
     if entry.status == "submitted":
         check_graded(entry.counts(), entry.stocked)
     if entry.status != "draft":
-        old, new = _in_force(before), _in_force(entry)
+        old, new = before.in_force() if before else Counts.of(), entry.in_force()
         await headcount.recount(tx, flock, entry.date, old.deaths - new.deaths)
         if entry.stocked:
             await _restock(tx, entry, old.by_grade(), new.by_grade(), action)
         entry = await entries.load(tx, id)
     tx.audit("daily_entry", id, action, before, entry)
     return entry
-
-
-def _in_force(entry: DailyEntry | None) -> Counts:
-    return entry.counts() if entry and entry.status == "submitted" else _NOTHING
 
 
 async def _restock(

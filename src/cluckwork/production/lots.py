@@ -12,6 +12,7 @@ from cluckwork.core.inputs import AnyCase, Dates, Day, Input, Quantity, Ref, Tex
 from cluckwork.core.paging import Listing, Page, PageQuery
 from cluckwork.core.service import reads, writes
 from cluckwork.core.transaction import Tx
+from cluckwork.core.values import extended
 from cluckwork.db.connection import Row
 from cluckwork.production import ledger
 from cluckwork.production.flocks import FlockFilter, flocks
@@ -87,11 +88,6 @@ class ChangedLot(EggLot):
     entered: Measure
     change: int
 
-    @classmethod
-    def of(cls, lot: EggLot, entered: Measure, change: int) -> "ChangedLot":
-        fields = {name: getattr(lot, name) for name in EggLot.__dataclass_fields__}
-        return cls(**fields, entered=entered, change=change)
-
 
 def show(tx: Tx, row: Row) -> EggLot:
     return EggLot(
@@ -144,7 +140,7 @@ async def add(tx: Tx, data: NewEggLot) -> ChangedLot:
     (id,) = await ledger.open_lots(tx, [new])
     lot = await load(tx, id)
     tx.audit("egg_lot", id, "created", after=lot)
-    return ChangedLot.of(lot, entered, entered.eggs)
+    return extended(lot, ChangedLot, entered, entered.eggs)
 
 
 create = writes(add)

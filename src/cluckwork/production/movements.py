@@ -14,6 +14,7 @@ from cluckwork.core.inputs import AnyCase, Change, Count, Day, Ref, WithReason
 from cluckwork.core.paging import Listing, Page, PageQuery
 from cluckwork.core.service import reads, writes
 from cluckwork.core.transaction import Tx
+from cluckwork.core.values import extended
 from cluckwork.db.connection import Row
 from cluckwork.db.schema.production import bird_movements
 from cluckwork.production import entries, headcount, ledger, lots
@@ -98,8 +99,13 @@ async def move_eggs(tx: Tx, lot_id: UUID, data: NewStockMovement) -> ChangedLot:
     lot = await lots.load(tx, lot_id)
     if day < lot.laid_on:
         raise Invalid("invalid_input", f"date: these eggs were laid later, on {lot.laid_on}.")
-    if lot.entry_id and (await entries.load(tx, lot.entry_id)).status == "voided":
-        raise Conflict("entry_voided", "This lot's entry was voided. Record the day again.")
+    entry = await entries.load(tx, lot.entry_id) if lot.entry_id else None
+    if entry and lot.grade_id not in entry.in_force().by_grade():
+        raise Conflict(
+            "never_laid",
+            "This lot's entry was voided, or corrected to have none of this grade. "
+            "Put the day's entry right instead.",
+        )
     change = entered.eggs - lot.eggs if data.kind == "recount" else -entered.eggs
     if lot.eggs + change < 0:
         raise Invalid(
@@ -112,7 +118,7 @@ async def move_eggs(tx: Tx, lot_id: UUID, data: NewStockMovement) -> ChangedLot:
     after = await lots.load(tx, lot_id)
     told = {"eggs": after.eggs, "date": day, "reason": data.reason}
     tx.audit("egg_lot", lot.id, data.kind, {"eggs": lot.eggs}, told)
-    return ChangedLot.of(after, entered, change)
+    return extended(after, ChangedLot, entered, change)
 
 
 @reads

@@ -12,6 +12,7 @@ from cluckwork.core.inputs import EARLIEST, LATEST, Dates, Ref
 from cluckwork.core.paging import Listing, Page, PageQuery
 from cluckwork.core.service import reports
 from cluckwork.core.transaction import Tx
+from cluckwork.core.values import extended
 from cluckwork.db.connection import Row
 from cluckwork.production import ledger
 from cluckwork.production.flocks import flocks
@@ -114,11 +115,8 @@ class TraceTotals:
 
 
 @dataclass(slots=True)
-class Trace:
+class Trace(Page[Delivery | Origin]):
     totals: TraceTotals
-    items: list[Delivery | Origin]
-    complete: bool
-    next_cursor: str | None
 
 
 async def follow(tx: Tx, query: TraceQuery) -> Trace:
@@ -139,7 +137,7 @@ async def follow(tx: Tx, query: TraceQuery) -> Trace:
 
     page: Page[Delivery | Origin] = await listing.page(tx, query, show, **params)
     totals = await tx.one(f"SELECT {_TOTALS} FROM ({sold}) sold", **params)
-    return Trace(TraceTotals(*totals), page.items, page.complete, page.next_cursor)
+    return extended(page, Trace, TraceTotals(*totals))
 
 
 trace = reports(follow)

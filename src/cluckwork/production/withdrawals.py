@@ -15,6 +15,7 @@ from cluckwork.core.lifecycle import Lifecycle, Move
 from cluckwork.core.paging import Listing, Page, PageQuery
 from cluckwork.core.service import reads, writes
 from cluckwork.core.transaction import Tx
+from cluckwork.core.values import extended
 from cluckwork.db.connection import Row
 from cluckwork.db.schema.production import withdrawals
 from cluckwork.production import ledger, tracing
@@ -115,11 +116,7 @@ async def add(tx: Tx, flock_ref: Ref, data: NewWithdrawal) -> RecordedWithdrawal
     eggs = await _mark_lots(tx, withdrawal)
     # Traced with the lots locked, so no order can slip between this list and the marking.
     query = tracing.TraceQuery(flock=flock["id"], date_from=data.date_from, date_to=data.date_to)
-    return RecordedWithdrawal(
-        **{name: getattr(withdrawal, name) for name in Withdrawal.__dataclass_fields__},
-        eggs_withheld=eggs,
-        already_sold=await tracing.follow(tx, query),
-    )
+    return extended(withdrawal, RecordedWithdrawal, eggs, await tracing.follow(tx, query))
 
 
 record = writes(add)

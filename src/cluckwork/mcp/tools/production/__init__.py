@@ -1,5 +1,5 @@
 """The tools for grades, units, flocks, daily entries and stock."""
 
-from cluckwork.mcp.registry import Tools
+from cluckwork.mcp.tools.production import entries, flocks, grades, stock, withdrawals
 
-GROUPS: list[Tools] = []
+GROUPS = [entries.tools, stock.tools, withdrawals.tools, flocks.tools, grades.tools]

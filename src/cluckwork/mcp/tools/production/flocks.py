@@ -1,0 +1,50 @@
+from pydantic import Field
+
+from cluckwork.core.access import ADMIN_ONLY, ANY_ROLE, FARM_MANAGE
+from cluckwork.core.context import Context
+from cluckwork.core.inputs import Ref
+from cluckwork.mcp.factories import list_tool, save_tool, transition_tool
+from cluckwork.mcp.registry import Tools
+from cluckwork.oversight.subjects import SUBJECTS
+from cluckwork.production import movements
+from cluckwork.production.flocks import Flock, FlockFields, FlockQuery, flocks
+
+tools = Tools("Flocks", ADMIN_ONLY, FARM_MANAGE)
+
+
+class BirdMovementArgs(movements.NewBirdMovement):
+    flock: Ref = Field(description="Name or id.")
+
+
+list_tool(
+    tools,
+    flocks,
+    """Returns flocks (houses) by name, each with its live birds and current medicine withdrawals.
+    Filters: search, status. For their laying, use cluckwork_read_production.""",
+    policy=ANY_ROLE,
+    query=FlockQuery,
+)
+
+save_tool(
+    tools,
+    flocks,
+    FlockFields,
+    """Add or edit flocks, all or nothing. A new one needs a name, placement_date and
+    initial_count. Returns each one's id and outcome. To change the number of live birds, use
+    cluckwork_record_bird_movement.""",
+)
+
+transition_tool(
+    tools,
+    SUBJECTS["flock"],
+    """Mark a flock depleted (its birds have left), archive it, make it active again, or delete one
+    with no records. Returns the flock. Its last day becomes today: set an earlier depleted_on with
+    cluckwork_save_flocks.""",
+)
+
+
+@tools.write(mirrors=["record_bird_movement"])
+async def record_bird_movement(ctx: Context, args: BirdMovementArgs) -> Flock:
+    """Record birds culled, or adjust a flock's count up or down. Returns the flock with its live
+    birds. Deaths belong in cluckwork_record_daily_entry."""
+    return await movements.move_birds(ctx, args.flock, args)

@@ -1,0 +1,77 @@
+"""The production report's SQL, each query twice: for every flock, and narrowed to `:among`."""
+
+from uuid import UUID
+
+from cluckwork.core.paging import Listing
+
+_SUMS = """
+    sum(total_eggs) AS eggs, sum(cracked) AS cracked, sum(dirty) AS dirty,
+    sum(discarded) AS discarded, sum(deaths) AS deaths, sum(opening_birds) AS hen_days,
+    count(*) AS entries
+"""
+
+
+def _entries(status: str, start: str, end: str, narrowed: bool) -> str:
+    return f"""daily_entries WHERE farm_id = :farm AND status = '{status}'
+        AND entry_date BETWEEN {start} AND {end} {"AND flock_id = ANY(:among)" if narrowed else ""}
+    """
+
+
+def _days_kept(start: str, end: str) -> str:
+    """The days of a range, up to today, on which the flock `f` should have an entry."""
+    last = f"LEAST(f.depleted_on, {end}, CAST(:today AS date))"
+    return f"GREATEST(0, {last} - GREATEST(f.placement_date, {start}) + 1)"
+
+
+def _by_period(narrowed: bool) -> str:
+    days = ("p.date_from", "p.date_to")
+    return f"""
+        SELECT s.*, (SELECT count(*) FROM {_entries("draft", *days, narrowed)}) AS drafts,
+            (SELECT sum({_days_kept(*days)}) FROM flocks f
+             WHERE f.farm_id = :farm {"AND f.id = ANY(:among)" if narrowed else ""}) AS due
+        FROM unnest(CAST(:starts AS date[]), CAST(:ends AS date[])) WITH ORDINALITY
+             AS p (date_from, date_to, position),
+             LATERAL (SELECT {_SUMS} FROM {_entries("submitted", *days, narrowed)}) s
+        ORDER BY p.position
+    """
+
+
+def _by_flock(narrowed: bool) -> Listing:
+    days, earlier = (":date_from", ":date_to"), (":earlier_from", ":earlier_to")
+    select = f"""
+        WITH sums AS MATERIALIZED (
+            SELECT flock_id, {_SUMS} FROM {_entries("submitted", *days, narrowed)} GROUP BY 1),
+        earlier AS MATERIALIZED (
+            SELECT flock_id, sum(total_eggs) AS earlier_eggs, sum(opening_birds) AS earlier_hen_days
+            FROM {_entries("submitted", *earlier, narrowed)} GROUP BY 1),
+        unsent AS MATERIALIZED (
+            SELECT flock_id, count(*) AS drafts
+            FROM {_entries("draft", *days, narrowed)} GROUP BY 1)
+        SELECT * FROM (
+            SELECT f.id AS flock_id, f.name, f.name_key, {_days_kept(*days)} AS due
+            FROM flocks f WHERE f.farm_id = :farm) f
+        LEFT JOIN sums USING (flock_id) LEFT JOIN earlier USING (flock_id)
+        LEFT JOIN unsent USING (flock_id)
+        WHERE due > 0
+    """
+    filters = {"among": "flock_id = ANY(:among)", "missing_only": "due > coalesce(entries, 0)"}
+    return Listing("production by flock", select, {"name_key": str, "flock_id": UUID}, filters)
+
+
+def _by_grade(narrowed: bool) -> Listing:
+    select = f"""
+        WITH sums AS MATERIALIZED (
+            SELECT l.grade_id, sum(l.quantity * l.eggs_per_unit) AS eggs
+            FROM (SELECT id FROM {_entries("submitted", ":date_from", ":date_to", narrowed)}) e,
+                 LATERAL (SELECT * FROM entry_grades
+                          WHERE farm_id = :farm AND entry_id = e.id OFFSET 0) l
+            GROUP BY 1)
+        SELECT s.*, (SELECT name FROM grades WHERE farm_id = :farm AND id = s.grade_id) AS grade
+        FROM sums s WHERE true
+    """
+    return Listing("production by grade", select, {"s.grade_id": UUID})
+
+
+BY_GRADE = {narrowed: _by_grade(narrowed) for narrowed in (False, True)}
+BY_PERIOD = {narrowed: _by_period(narrowed) for narrowed in (False, True)}
+BY_FLOCK = {narrowed: _by_flock(narrowed) for narrowed in (False, True)}
