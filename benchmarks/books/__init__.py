@@ -1,0 +1,1 @@
+"""Generated farms, kept as template databases and handed out as copies."""

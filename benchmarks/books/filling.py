@@ -1,0 +1,65 @@
+"""Filling a migrated database with planned farms, a whole table at a time."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+from pathlib import Path
+from uuid import UUID
+
+import asyncpg
+
+from benchmarks.books.plans import PASSWORD, Farm
+from cluckwork.core import clock
+from cluckwork.core.access import SCOPES
+from cluckwork.identity import passwords
+from cluckwork.identity.authentication import secret_hash
+
+SCRIPTS = [path.read_text() for path in sorted(Path(__file__).with_name("sql").glob("*.sql"))]
+
+# The replica role skips the foreign key check on each row, which would take most of the time.
+_PREPARE = """
+    SET session_replication_role = replica; SET jit = off; SET temp_buffers = '512MB';
+    SET work_mem = '256MB'; SET maintenance_work_mem = '256MB';
+    CREATE TEMP TABLE plan (
+        farm int, farm_id uuid, code text, customers int, orders int, flocks int, days int,
+        birds int, first_day date, email text, password_hash text, token_hash bytea, scopes text[])
+"""
+_INDEXES = """
+    SELECT indexname, indexdef FROM pg_indexes
+    WHERE schemaname = 'public' AND indexname NOT IN (SELECT conname FROM pg_constraint)
+"""
+
+
+async def fill(url: str, farms: Sequence[Farm]) -> None:
+    password_hash = await passwords.hashed(PASSWORD)
+    connection = await asyncpg.connect(url)
+    try:
+        await connection.execute(_PREPARE)
+        rows = [_plan_row(farm, password_hash) for farm in farms]
+        await connection.copy_records_to_table("plan", records=rows)
+        indexes = await connection.fetch(_INDEXES)
+        for name, _ in indexes:
+            await connection.execute(f"DROP INDEX {name}")
+        for statement in [*SCRIPTS, *(definition for _, definition in indexes), "VACUUM ANALYZE"]:
+            await connection.execute(statement)
+    finally:
+        await connection.close()
+
+
+def _plan_row(farm: Farm, password_hash: str) -> tuple[object, ...]:
+    # Spread out, so that a farm's rows lie among the others' in each index.
+    farm_id = UUID(bytes=secret_hash(farm.code)[:16], version=4)
+    return (
+        farm.number,
+        farm_id,
+        farm.code,
+        farm.customers,
+        farm.orders,
+        farm.flocks,
+        farm.days,
+        farm.birds,
+        clock.now().date() - timedelta(farm.days),
+        farm.email,
+        password_hash,
+        secret_hash(farm.token),
+        list(SCOPES),
+    )

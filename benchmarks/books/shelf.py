@@ -1,0 +1,93 @@
+"""Books are built once, and each user gets a copy to write in."""
+
+import hashlib
+import secrets
+import sys
+import tempfile
+import time
+from collections.abc import AsyncIterator, Iterator
+from contextlib import ExitStack, asynccontextmanager, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import asyncpg
+
+from benchmarks.books.filling import SCRIPTS, fill
+from benchmarks.books.plans import Farm, plans
+from cluckwork.core import clock
+from cluckwork.db.local import local_postgres
+from cluckwork.db.migrate import migrate
+
+
+@dataclass(frozen=True)
+class Book:
+    url: str
+    farm: Farm
+
+
+async def query(url: str, sql: str, *values: Any) -> list[asyncpg.Record]:
+    connection = await asyncpg.connect(url)
+    try:
+        return await connection.fetch(sql, *values)
+    finally:
+        await connection.close()
+
+
+class Shelf:
+    def __init__(self, server_url: str, scale: float) -> None:
+        self.server_url = server_url
+        self.plans = plans(scale)
+
+    @asynccontextmanager
+    async def copy(self, name: str) -> AsyncIterator[Book]:
+        async with self.database(await self._kept(name)) as url:
+            yield Book(url, self.plans[name].farms[0])
+
+    @asynccontextmanager
+    async def database(self, template: str = "template0") -> AsyncIterator[str]:
+        name = f"copy_{secrets.token_hex(6)}"
+        await self._run(f"CREATE DATABASE {name} TEMPLATE {template} STRATEGY FILE_COPY")
+        try:
+            yield self._url(name)
+        finally:
+            await self._run(f"DROP DATABASE IF EXISTS {name} WITH (FORCE)")
+
+    async def _kept(self, name: str) -> str:
+        """The book's template. It is built again each day, since it must end today."""
+        plan = self.plans[name]
+        recipe = repr([plan, self.plans.get(plan.on_top_of or ""), SCRIPTS, clock.now().date()])
+        template = f"book_{name}_{hashlib.sha256(recipe.encode()).hexdigest()[:12]}"
+        found = await self._run(f"SELECT datname FROM pg_database WHERE datname ~ '^book_{name}_'")
+        kept = {row["datname"] for row in found}
+        for stale in kept - {template}:
+            await self._run(f"DROP DATABASE {stale}")
+        if template in kept:
+            await migrate(self._url(template))
+            return template
+        base = await self._kept(plan.on_top_of) if plan.on_top_of else "template0"
+        started = time.perf_counter()
+        async with self.database(base) as url:
+            await migrate(url)
+            await fill(url, plan.farms)
+            await self._run(f"ALTER DATABASE {urlsplit(url).path[1:]} RENAME TO {template}")
+        print(f"Built the {name} book in {time.perf_counter() - started:.0f} s.", file=sys.stderr)
+        return template
+
+    def _url(self, database: str) -> str:
+        parts = urlsplit(self.server_url)
+        return f"{parts.scheme}://{parts.netloc}/{database}?{parts.query}".removesuffix("?")
+
+    async def _run(self, sql: str) -> list[asyncpg.Record]:
+        return await query(self.server_url, sql)
+
+
+@contextmanager
+def open_shelf(data_dir: Path | None, scale: float) -> Iterator[Shelf]:
+    """On Cluckwork's own Postgres, as it comes. With no folder, nothing is kept."""
+    with ExitStack() as stack:
+        if data_dir is None:
+            data_dir = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="cluckwork-")))
+            data_dir.chmod(0o755)  # As root, Postgres runs as a user who must reach it.
+        yield Shelf(stack.enter_context(local_postgres(data_dir)), scale)
