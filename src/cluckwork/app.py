@@ -47,6 +47,8 @@ def create_app(settings: Settings) -> FastAPI:
         lifespan=lifespan,
         docs_url=None,  # The bundled viewers load their scripts from another host.
         redoc_url=None,
+        # Its spans would record URLs, which can hold a search or an OAuth code.
+        telemetry={"tracing": False, "metrics": False, "logs": False},
         exception_handlers={HTTPException: _unrouted},
     )
     app.state.runtime = Runtime(
