@@ -178,7 +178,7 @@ def subject_tool(
 def narrowed(args: Input, model: type[M]) -> M:
     """The part of a tool's arguments that one service takes, checked by that service's model."""
     given = args.model_fields_set & model.model_fields.keys()
-    return model.model_validate({name: getattr(args, name) for name in given}, by_alias=False)
+    return model.model_validate({name: getattr(args, name) for name in given})
 
 
 def choice(values: Sequence[str]) -> Any:
