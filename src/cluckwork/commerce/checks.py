@@ -47,6 +47,22 @@ _UNAPPLIED = """
     WHERE p.farm_id = :farm AND p.unapplied_minor + coalesce(u.used, 0)
           <> CASE p.status WHEN 'recorded' THEN p.amount_minor ELSE 0 END
 """
+# A past date's aging reads only these copies.
+_COPIES = """
+    SELECT CAST(p.id AS text) FROM allocations a
+    JOIN orders o ON o.farm_id = a.farm_id AND o.id = a.order_id
+    JOIN payments p ON p.farm_id = a.farm_id AND p.id = a.payment_id
+    WHERE a.farm_id = :farm
+      AND (a.customer_id, a.order_date, a.due_date, a.customer_id, a.payment_date)
+          <> (o.customer_id, o.order_date, o.due_date, p.customer_id, p.payment_date)
+    UNION
+    SELECT CAST(p.id AS text) FROM refund_allocations a
+    JOIN payments r ON r.farm_id = a.farm_id AND r.id = a.refund_id
+    JOIN payments p ON p.farm_id = a.farm_id AND p.id = a.payment_id
+    WHERE a.farm_id = :farm
+      AND (a.customer_id, a.refund_date, a.customer_id, a.payment_date)
+          <> (r.customer_id, r.payment_date, p.customer_id, p.payment_date)
+"""
 _UNSETTLED = """
     SELECT c.name || ' (' || c.id || ')' FROM customers c WHERE c.farm_id = :farm AND c.id IN (
         SELECT customer_id FROM payments WHERE farm_id = :farm AND unapplied_minor > 0
@@ -57,6 +73,7 @@ _CHECKS = {
     "Order {} differs from its lines.": _TOTALS,
     "What is outstanding on {} differs from the money applied to it.": _OPEN,
     "Payment {} differs from its allocations.": _UNAPPLIED,
+    "An allocation of payment {} has the wrong dates or customer.": _COPIES,
     "{} has both credit and an open order.": _UNSETTLED,
 }
 

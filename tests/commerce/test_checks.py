@@ -1,0 +1,35 @@
+import pytest
+
+from tests.support.shop import Shop, differences
+
+DAMAGE = {
+    "UPDATE balances SET paid_minor = paid_minor + 1": "The balance of Maria",
+    "UPDATE balances SET confirmed_orders = 7": "The balance of Maria",
+    "DELETE FROM balances": "The balance of Maria",
+    "UPDATE payments SET amount_minor = amount_minor + 1": "The balance of Maria",
+    "UPDATE order_lines SET quantity = 2": "differs from its lines",
+    "UPDATE order_lines SET sold_on = NULL": "differs from its lines",
+    "DELETE FROM order_lines": "differs from its lines",
+    "UPDATE orders SET open_minor = 1": "What is outstanding on SO-",
+    "UPDATE allocations SET voided = true": "What is outstanding on SO-",
+    "UPDATE payments SET unapplied_minor = 0": "differs from its allocations",
+    "DELETE FROM refund_allocations": "differs from its allocations",
+    "UPDATE orders SET open_minor = 2": "has both credit and an open order",
+    "UPDATE allocations SET due_date = due_date + 1": "dates or customer",
+    "UPDATE allocations SET payment_date = payment_date - 1": "dates or customer",
+    "UPDATE refund_allocations SET refund_date = refund_date + 1": "dates or customer",
+}
+
+
+@pytest.mark.parametrize(("damage", "finding"), DAMAGE.items())
+async def test_damage_to_a_maintained_figure_is_found(farm, server, damage, finding):
+    shop = await Shop.open(farm)
+    maria = await shop.customer("Maria")
+    await shop.sell(maria, "100")
+    await shop.deposit(maria, "130")
+    await shop.refund(maria, "10")
+    assert await differences(farm.ctx) == []
+
+    async with server.db.across_farms() as connection:
+        await connection.execute(f"{damage} WHERE farm_id = :id", id=farm.ctx.farm.id)
+    assert finding in " ".join(await differences(farm.ctx))

@@ -1,0 +1,3 @@
+from tests.commerce.conftest import maria, shop
+
+__all__ = ["maria", "shop"]
