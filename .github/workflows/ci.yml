@@ -32,7 +32,7 @@ jobs:
       - run: sudo apt-get update && sudo apt-get install --yes pgbouncer wrk
       - run: make check
       - run: make test-all ARGS="-n 2 --dist loadfile"
-      - run: make mutants
+      - run: make mutants ARGS="--jobs 2"
         if: matrix.postgres == '18'
 
   image:
