@@ -8,7 +8,7 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from cluckwork.core.errors import Refusal, Unauthenticated
 from cluckwork.http.problems import status_of
-from cluckwork.web.assets import asset_url
+from cluckwork.web import vocabulary
 from cluckwork.web.cookies import csrf_token
 
 templates = Environment(
@@ -19,7 +19,8 @@ templates = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-templates.globals["asset_url"] = asset_url
+templates.globals.update(vocabulary.GLOBALS)
+templates.filters.update(vocabulary.FILTERS)
 
 
 def render(

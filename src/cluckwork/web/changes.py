@@ -1,0 +1,63 @@
+"""What an audit event changed, as lines of text."""
+
+from dataclasses import dataclass
+from datetime import date
+from typing import Any
+
+from pydantic_core import to_jsonable_python
+
+from cluckwork.core.context import Farm
+from cluckwork.core.money import Money
+from cluckwork.web import formats
+from cluckwork.web.wording import words
+
+_CHOICES = {"status", "kind", "method", "role", "source", "discount_reason"}
+_LEFT_OUT = {"voided", "age_days", "warning", "stocked"}
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    field: str
+    before: str
+    after: str
+
+
+def changes(farm: Farm, event: Any) -> list[Change]:
+    """Takes an event of the trail, or of a record's history."""
+    before, after = (to_jsonable_python(side or {}) for side in (event.before, event.after))
+    found = [
+        Change(words(name), _text(farm, name, before.get(name)), _text(farm, name, after.get(name)))
+        for name in sorted(before | after)
+        if name not in _LEFT_OUT and not name.endswith("_id")
+    ]
+    # What a new record merely lacks is no news.
+    return [each for each in found if each.before or each.after not in ("", "0", "no")]
+
+
+def _text(farm: Farm, name: str, value: Any) -> str:
+    match value:
+        case None:
+            return ""
+        case bool():
+            return "yes" if value else "no"
+        case int():
+            return formats.number(farm, value)
+        case float() if name == "hen_day_rate":
+            return formats.percent(farm, value)
+        case list() if name == "flock_ids":
+            return formats.counted(farm, len(value), "flock") if value else ""
+        case list():
+            return "; ".join(_text(farm, name, each) for each in value)
+        case {"amount": str(amount), "currency": currency}:
+            return formats.money(farm, Money(amount, currency))
+        case {"product": product, "quantity": quantity, "unit_price": price}:
+            unit = f" ({value['unit']})" if value.get("unit") else ""
+            return f"{quantity} \N{MULTIPLICATION SIGN} {product}{unit} at {_text(farm, '', price)}"
+        case {"grade": grade, "eggs": eggs}:
+            return f"{formats.number(farm, eggs)} {grade}"
+        case dict():
+            told = {key: _text(farm, key, each) for key, each in value.items() if key != "id"}
+            return ", ".join(f"{words(key)} {text}" for key, text in told.items() if text)
+        case str() if name.endswith(("date", "_on", "date_from", "date_to")):
+            return formats.day(farm, date.fromisoformat(value))
+    return words(value) if name in _CHOICES else str(value)

@@ -1,0 +1,76 @@
+"""Money, numbers and dates as the farm's locale writes them."""
+
+import re
+from copy import copy
+from datetime import date, datetime
+from decimal import Decimal
+from functools import lru_cache
+from zoneinfo import ZoneInfo
+
+from babel import Locale, dates, numbers
+
+from cluckwork.core.context import Farm
+from cluckwork.core.money import Money
+
+# CLDR parts a currency's letters from the digits, and Babel does not.
+_LETTER_AT_DIGIT = re.compile(r"(?<=[^\W\d])(?=\d)|(?<=\d)(?=[^\W\d])")
+_locale = lru_cache(maxsize=256)(Locale.parse)
+
+
+def money(farm: Farm, value: Money) -> str:
+    return _money(value, farm.locale)
+
+
+@lru_cache(maxsize=4096)
+def _money(value: Money, locale: str) -> str:
+    pattern = copy(_locale(locale).currency_formats["standard"])
+    # The amount has ISO 4217's precision. Babel's own table would round some currencies.
+    digits = len(value.amount.partition(".")[2])
+    pattern.frac_prec = (digits, digits)
+    text = pattern.apply(
+        Decimal(value.amount), _locale(locale), value.currency, currency_digits=False
+    )
+    return _LETTER_AT_DIGIT.sub("\N{NO-BREAK SPACE}", text)
+
+
+def number(farm: Farm, value: int | Decimal) -> str:
+    return numbers.format_decimal(value, locale=_locale(farm.locale))
+
+
+def percent(farm: Farm, rate: float | None) -> str:
+    if rate is None:
+        return "\N{EN DASH}"
+    return numbers.format_percent(rate, "#,##0.0%", _locale(farm.locale))
+
+
+def day(farm: Farm, value: date) -> str:
+    return dates.format_date(value, "medium", _locale(farm.locale))
+
+
+def short_day(farm: Farm, value: date) -> str:
+    return dates.format_skeleton("MMMd", value, locale=_locale(farm.locale))
+
+
+def long_day(farm: Farm, value: date) -> str:
+    return dates.format_date(value, "full", _locale(farm.locale))
+
+
+def moment(farm: Farm, value: datetime) -> str:
+    local = value.astimezone(ZoneInfo(farm.timezone))
+    time = dates.format_time(local.time(), "short", locale=_locale(farm.locale))
+    return f"{day(farm, local.date())}, {time}"
+
+
+def counted(farm: Farm, count: int, noun: str) -> str:
+    return f"{number(farm, count)} {noun}{'' if abs(count) == 1 else 's'}"
+
+
+def decimal_mark(farm: Farm) -> str:
+    return numbers.get_decimal_symbol(_locale(farm.locale))
+
+
+def exact(value: Money) -> Decimal:
+    return Decimal(value.amount)
+
+
+FOR_A_FARM = (money, number, percent, day, short_day, long_day, moment, counted)

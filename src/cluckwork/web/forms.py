@@ -1,0 +1,163 @@
+"""The one way to handle a form, or a list's filters.
+
+    @form_page(router, "/things/new", ADMIN_ONLY, FARM_MANAGE)
+    async def add_thing(form: Filled) -> Response:
+        if form.sent:
+            with form.keeping_refusal():
+                thing = await things.create(form.once, form.read(NewThing))
+                return done(f"/things/{thing.id}")
+        return form.show("thing/form.html")
+
+Fields are named after the service's own input model, which is all that validates them.
+"""
+
+import secrets
+from collections import defaultdict
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
+from decimal import Decimal
+from typing import Annotated, Any, TypeVar
+
+from fastapi import APIRouter, Depends, Request, Response
+from pydantic import ValidationError
+from starlette.datastructures import ImmutableMultiDict
+
+from cluckwork.core.access import FARM_READ, Policy, Scope
+from cluckwork.core.context import Context, IdempotencyKey
+from cluckwork.core.errors import Refusal
+from cluckwork.core.inputs import Input, Partial, invalid_input
+from cluckwork.core.money import Money
+from cluckwork.http.access import role, scope
+from cluckwork.web import formats, wording
+from cluckwork.web.rendering import redirect, render
+
+Model = TypeVar("Model", bound=Input)
+Found = TypeVar("Found")
+Endpoint = TypeVar("Endpoint", bound=Callable[..., Awaitable[Response]])
+
+_DECIMALS = ("amount", "price", "credit_limit", "_percent")
+
+
+class _Sending(Input):
+    form_key: IdempotencyKey | None = None
+
+
+class Form:
+    def __init__(self, request: Request, fields: ImmutableMultiDict[str, Any]) -> None:
+        self.request = request
+        self.ctx: Context = request.state.ctx
+        self.sent = request.method == "POST"
+        self.fields = fields
+        self.typed = {name: _tidy(value) for name, value in fields.items()}
+        self.refusal: Refusal | None = None
+        self.key = secrets.token_urlsafe(16)  # For the next sending.
+        self.decimal_mark = formats.decimal_mark(self.ctx.farm)
+
+    @property
+    def once(self) -> Context:
+        """The context to write with: sending the same form again replays the first result."""
+        return self.ctx.attempting(self.read(_Sending).form_key)
+
+    def prefill(self, **values: Any) -> None:
+        if not self.sent:
+            self.typed = {name: self.as_typed(value) for name, value in values.items()} | self.typed
+
+    def as_typed(self, value: object) -> str:
+        if isinstance(value, Money | float):
+            exact = value.amount if isinstance(value, Money) else f"{Decimal(str(value)):f}"
+            return exact.replace(".", self.decimal_mark)
+        return "" if value is None else str(value)
+
+    def rows(self, *names: str) -> list[dict[str, str]]:
+        """Fields that repeat, as a row for each repeat that is not blank."""
+        columns = [map(_tidy, self.fields.getlist(name)) for name in names]
+        rows = zip(*columns, strict=False)
+        return [dict(zip(names, row, strict=True)) for row in rows if any(row)]
+
+    def filled(self, typed: dict[str, str]) -> dict[str, str]:
+        """The fields that are not blank, with decimals as the services write them."""
+        # Where a comma is the decimal mark, "1.500" must be refused rather than read as 1.5.
+        swap = str.maketrans(self.decimal_mark + ".", "." + self.decimal_mark)
+        return {
+            name: text.translate(swap) if name.endswith(_DECIMALS) else text
+            for name, text in typed.items()
+            if text
+        }
+
+    def values(self, model: type[Input]) -> dict[str, Any]:
+        """A blank clears a field of a patch, and is otherwise left out.
+
+        So is a field that still equals its hidden `<name>_was`. `a.b` is the field `b` of `a`.
+        """
+        values: dict[str, Any] = dict.fromkeys(self.typed) if issubclass(model, Partial) else {}
+        nested: dict[str, dict[str, str]] = defaultdict(dict)
+        for name, text in self.filled(self.typed).items():
+            outer, _, inner = name.partition(".")
+            (nested[outer] if inner else values)[inner or outer] = text
+        kept = {name for name, text in self.typed.items() if text == self.typed.get(f"{name}_was")}
+        wanted = model.model_fields.keys() - kept
+        return {name: value for name, value in (values | nested).items() if name in wanted}
+
+    def read(self, model: type[Model], /, **given: Any) -> Model:
+        return model.model_validate(self.values(model) | given)
+
+    @contextmanager
+    def keeping_refusal(self) -> Iterator[None]:
+        """End the block at a refusal, which `show` then puts beside what was typed."""
+        try:
+            yield
+        except ValidationError as error:
+            example = f"1500{self.decimal_mark}50"
+            self.refusal = invalid_input(
+                {**each, "msg": each["msg"].replace("1500.50", example)} for each in error.errors()
+            )
+        except Refusal as refusal:
+            self.refusal = refusal
+
+    async def find(
+        self, service: Callable[[Context, Model], Awaitable[Found]], query: type[Model], **more: Any
+    ) -> Found | None:
+        """Run a list's service with these fields as its filters. None if they were refused."""
+        with self.keeping_refusal():
+            return await service(self.ctx, self.read(query, **more))
+        return None
+
+    def problem(self, name: str) -> str | None:
+        for each in self.refusal.details.get("errors", ()) if self.refusal else ():
+            if each["field"].removesuffix("_id") == name:
+                return wording.plain(each["message"])
+        return None
+
+    def show(self, template: str, /, **values: Any) -> Response:
+        return render(self.request, template, self.refusal, form=self, **values)
+
+
+def _tidy(value: object) -> str:
+    return value.replace("\r\n", "\n").strip() if isinstance(value, str) else ""
+
+
+async def _form(request: Request) -> Form:
+    return Form(request, await request.form() if request.method == "POST" else request.query_params)
+
+
+Filled = Annotated[Form, Depends(_form)]
+
+
+def form_page(
+    router: APIRouter, path: str, policy: Policy, write_scope: Scope, name: str = ""
+) -> Callable[[Endpoint], Endpoint]:
+    """Show a form and take it at one path, both only for those who may send it."""
+
+    def add(endpoint: Endpoint) -> Endpoint:
+        does = name or endpoint.__name__
+        showing, taking = [role(policy), scope(FARM_READ)], [role(policy), scope(write_scope)]
+        router.get(path, name=f"{does}_page", dependencies=showing)(endpoint)
+        router.post(path, name=f"{does}_form", dependencies=taking)(endpoint)
+        return endpoint
+
+    return add
+
+
+def done(path: str, what: str = "saved") -> Response:
+    """Go on to a page that says so. Reloading it sends nothing."""
+    return redirect(f"{path}?done={what}")

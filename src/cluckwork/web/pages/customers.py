@@ -1,0 +1,61 @@
+"""Customers, their statements, and the names that the customer picker suggests."""
+
+from datetime import timedelta
+from typing import Annotated, Any
+from uuid import UUID
+
+from fastapi import Query, Response
+from fastapi.responses import JSONResponse
+
+from cluckwork.commerce.customers import Customer, CustomerPatch, NewCustomer, customers, list_names
+from cluckwork.commerce.orders import records as orders
+from cluckwork.commerce.payments import records as payments
+from cluckwork.commerce.receivables import aging, statement
+from cluckwork.core.access import SALES_ACCESS, SALES_FLOW
+from cluckwork.core.register import NameQuery
+from cluckwork.web.choices import PAGE_ROWS, long_page
+from cluckwork.web.forms import Filled, Form
+from cluckwork.web.pages.records import reading
+from cluckwork.web.pages.registers import add_register_pages
+from cluckwork.web.routing import Ctx, page_router
+
+STATEMENT_DAYS = 90
+
+router = page_router()
+
+
+@router.get("/customers/names", dependencies=reading(SALES_FLOW))
+async def suggest_customers(ctx: Ctx, query: Annotated[NameQuery, Query()]) -> Response:
+    return JSONResponse([each.name for each in (await list_names(ctx, query)).items])
+
+
+@router.get("/customers/{id}/statement", dependencies=reading(SALES_ACCESS))
+async def statement_page(form: Filled, id: UUID) -> Response:
+    customer, today = await customers.get(form.ctx, id), form.ctx.farm.today()
+    form.prefill(date_from=today - timedelta(STATEMENT_DAYS), date_to=today)
+
+    async def read(cursor: str | None) -> statement.Statement:
+        query = form.read(statement.StatementQuery, limit=PAGE_ROWS, cursor=cursor)
+        return await statement.read(form.ctx, id, query)
+
+    page = None
+    with form.keeping_refusal():
+        page = await long_page(read, form.typed.get("cursor"))
+    return form.show("customer/statement.html", customer=customer, page=page)
+
+
+async def _account(form: Form, customer: Customer) -> dict[str, Any]:
+    ctx, id = form.ctx, customer.id
+    values: dict[str, Any] = {
+        "orders": await orders.page(ctx, orders.OrderQuery(customer=id, limit=5))
+    }
+    if ctx.caller.may(SALES_ACCESS):
+        values |= {
+            "owed": (await aging.read(ctx, aging.AgingQuery(customer=id))).totals,
+            "open": await orders.page(ctx, orders.OrderQuery(customer=id, unpaid=True, limit=10)),
+            "payments": await payments.page(ctx, payments.PaymentQuery(customer=id, limit=5)),
+        }
+    return values
+
+
+add_register_pages(router, customers, NewCustomer, CustomerPatch, SALES_FLOW, for_record=_account)

@@ -1,0 +1,77 @@
+"""The first page: what needs doing, and how the farm stands."""
+
+from datetime import timedelta
+from typing import Any
+from uuid import UUID
+
+from fastapi import Request, Response
+
+from cluckwork.commerce.customers import customers
+from cluckwork.commerce.orders import records as orders
+from cluckwork.commerce.payments import records as payments
+from cluckwork.commerce.products import products
+from cluckwork.commerce.receivables import aging, summary
+from cluckwork.core.access import ADMIN_ONLY, ANY_ROLE, SALES_ACCESS
+from cluckwork.core.context import Context
+from cluckwork.core.register import NameQuery
+from cluckwork.production import entries, report, stock
+from cluckwork.production.flocks import flocks
+from cluckwork.web import charts
+from cluckwork.web.formats import exact
+from cluckwork.web.pages.records import reading
+from cluckwork.web.rendering import render
+from cluckwork.web.routing import Ctx, page_router
+
+LAYING_DAYS = 30
+SALES_WEEKS = 12
+LIST_ROWS = 6
+
+router = page_router()
+
+
+@router.get("/", dependencies=reading(ANY_ROLE))
+async def today_page(request: Request, ctx: Ctx) -> Response:
+    today = ctx.farm.today()
+    if ctx.caller.may(ADMIN_ONLY) and await _is_new(ctx):
+        registers = (flocks, products, customers)
+        has = {r.kind: (await r.page(ctx, NameQuery(limit=1))).items for r in registers}
+        return render(request, "today/first_steps.html", has=has)
+    unrecorded = report.ProductionQuery(date_from=today, missing_only=True, limit=LIST_ROWS)
+    return render(
+        request,
+        "today/today.html",
+        today=today,
+        unrecorded=await report.read(ctx, unrecorded),
+        stock=await stock.read(ctx, stock.StockQuery()),
+        **await laying(ctx),
+        **await _money(ctx) if ctx.caller.may(SALES_ACCESS) else {},
+    )
+
+
+async def laying(ctx: Context, flock: UUID | None = None) -> dict[str, Any]:
+    start = ctx.farm.today() - timedelta(LAYING_DAYS - 1)
+    query = report.ProductionQuery(date_from=start, group_by="day", flock=flock)
+    production = await report.read(ctx, query)
+    return {"production": production, "laying_chart": charts.laying(ctx.farm, production)}
+
+
+async def _money(ctx: Context) -> dict[str, Any]:
+    today = ctx.farm.today()
+    monday = today - timedelta(today.weekday(), weeks=SALES_WEEKS - 1)
+    sales = await summary.read(ctx, summary.SummaryQuery(date_from=monday, group_by="week"))
+    taken = await payments.page(ctx, payments.PaymentQuery(date_from=today, limit=1))
+    owed = await aging.read(ctx, aging.AgingQuery(limit=LIST_ROWS))
+    return {
+        "owed": owed,
+        "debtors": [each for each in owed.items if exact(each.outstanding) > 0],
+        "taken": taken.totals,
+        "sales": sales.totals,
+        "sales_chart": charts.weekly_sales(ctx.farm, sales),
+    }
+
+
+async def _is_new(ctx: Context) -> bool:
+    return not (
+        (await orders.page(ctx, orders.OrderQuery(limit=1))).items
+        or (await entries.page(ctx, entries.EntryQuery(limit=1))).items
+    )

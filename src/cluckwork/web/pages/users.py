@@ -1,0 +1,98 @@
+"""The farm's users. Every change asks for the owner's password again."""
+
+from collections.abc import Awaitable, Callable
+from uuid import UUID
+
+from fastapi import Response
+
+from cluckwork.core.access import FARM_MANAGE, OWNER_ONLY, Role
+from cluckwork.core.context import Context
+from cluckwork.core.errors import NotFound
+from cluckwork.core.inputs import Input, Ref
+from cluckwork.identity import sessions, users
+from cluckwork.identity.once import spend_key
+from cluckwork.production.assignments import assign_flocks
+from cluckwork.production.flocks import flocks
+from cluckwork.web.choices import unarchived
+from cluckwork.web.forms import Filled, Form, done, form_page
+from cluckwork.web.pages.records import reading
+from cluckwork.web.routing import page_router
+
+PATH = "/settings/users"
+
+router = page_router()
+
+
+class _Role(Input):
+    role: Role
+
+
+class _Flocks(Input):
+    flocks: list[Ref]
+
+
+async def confirmed(form: Form) -> Context:
+    """The context to write with, once the caller has given their password."""
+    await sessions.confirm_password(form.ctx, str(form.fields.get("password", "")))
+    return form.once
+
+
+@router.get(PATH, dependencies=reading(OWNER_ONLY))
+async def users_page(form: Filled) -> Response:
+    everyone, named = await users.list_all(form.ctx), await unarchived(form.ctx, flocks)
+    return form.show("settings/users.html", users=everyone, flocks=named)
+
+
+@form_page(router, f"{PATH}/new", OWNER_ONLY, FARM_MANAGE)
+async def create_user(form: Filled) -> Response:
+    if form.sent:
+        with form.keeping_refusal():
+            data = form.read(users.NewUser, password=None)  # The one on the form is the owner's.
+            made = await users.create(await spend_key(await confirmed(form)), data)
+            return form.show("settings/first_password.html", made=made)
+    return form.show("settings/user_form.html", change="new", user=None)
+
+
+async def _set_role(form: Form, id: UUID) -> None:
+    await users.set_role(await confirmed(form), id, form.read(_Role).role)
+
+
+async def _assign_flocks(form: Form, id: UUID) -> None:
+    chosen = form.read(_Flocks, flocks=form.fields.getlist("flocks"))
+    await assign_flocks(await confirmed(form), id, chosen.flocks)
+
+
+async def _disable(form: Form, id: UUID) -> None:
+    await users.set_disabled(await confirmed(form), id, True)
+
+
+async def _enable(form: Form, id: UUID) -> None:
+    await users.set_disabled(await confirmed(form), id, False)
+
+
+async def _reset_password(form: Form, id: UUID) -> Response:
+    made = await users.reset_password(await spend_key(await confirmed(form)), id)
+    return form.show("settings/first_password.html", made=made)
+
+
+def _add_change(change: str, make: Callable[[Form, UUID], Awaitable[Response | None]]) -> None:
+    name = f"user_{change.replace('-', '_')}"
+
+    @form_page(router, f"{PATH}/{{id}}/{change}", OWNER_ONLY, FARM_MANAGE, name)
+    async def change_user(form: Filled, id: UUID) -> Response:
+        user = next((each for each in await users.list_all(form.ctx) if each.id == id), None)
+        if user is None:
+            raise NotFound("user")
+        if form.sent:
+            with form.keeping_refusal():
+                return await make(form, id) or done(PATH)
+        form.prefill(role=user.role)
+        named = await unarchived(form.ctx, flocks)
+        return form.show("settings/user_form.html", change=change, user=user, flocks=named)
+
+
+_add_change("role", _set_role)
+_add_change("flocks", _assign_flocks)
+_add_change("disable", _disable)
+_add_change("enable", _enable)
+_add_change("reset-password", _reset_password)
