@@ -60,7 +60,8 @@ def import_file(
             raise
         for problem in refusal.details["problems"]:
             print(Problem(**problem), file=sys.stderr)
-        raise Invalid(refusal.code, refusal.details["headline"]) from None
+        print(refusal.details["headline"], file=sys.stderr)
+        raise typer.Exit(1) from None
     print(to_json(summary, indent=2).decode() if json else "\n".join(_told(summary)))
 
 

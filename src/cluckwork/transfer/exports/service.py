@@ -5,6 +5,7 @@ no connection, and a failure is an error instead of a file cut short.
 """
 
 import asyncio
+import weakref
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -47,13 +48,16 @@ class ExportOptions(Dates):
     )
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Download:
     filename: str
     media_type: str
     size_bytes: int
     rows: dict[str, int]  # By data set.
     file: IO[bytes]
+
+    def __post_init__(self) -> None:
+        weakref.finalize(self, self.file.close)  # For a download that never starts.
 
     @property
     def headers(self) -> dict[str, str]:

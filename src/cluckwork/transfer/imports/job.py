@@ -105,9 +105,19 @@ class Job(Generic[R]):
         if self._progress:
             self._progress(done, total)
 
+    async def plan_afresh(self) -> None:
+        """Keep Postgres's look-ups on their keys while the tables grow a thousandfold.
+
+        A plan kept from when a table was small reads all of it for every row. So does a plan made
+        for this one farm, which the statistics take for empty. Generic plans assume a usual farm.
+        """
+        await self.tx.execute("SET LOCAL plan_cache_mode = force_generic_plan")
+        await self.tx.execute("DISCARD PLANS")
+
     async def batches(self, items: Sequence[T], counted: bool = True) -> AsyncIterator[Sequence[T]]:
         """Batches keep memory flat, and let the server answer other calls in between."""
         for start in range(0, len(items), BATCH):
+            await self.plan_afresh()
             yield items[start : start + BATCH]
             await self.tx.flush_audit()
             await asyncio.sleep(0)

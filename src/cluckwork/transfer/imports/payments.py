@@ -154,7 +154,7 @@ class _Payments:
                 elif order is None:
                     on_accounts.append(entry)
                 elif entry.kind == "credit_note":
-                    await credit_notes._check_within_order(tx, order, entry.amount_minor)
+                    await credit_notes.check_within_order(tx, order, entry.amount_minor)
                     await books.record(job, [entry])
                     self.notes_on_orders.append(entry)
                 else:

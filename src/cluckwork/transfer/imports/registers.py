@@ -136,7 +136,7 @@ async def _save(
                 if record := matches.get(row.line):
                     await _update(job, register, directory, row, record)
                 else:
-                    await register.columns(tx, _filled(register, row), None)  # Names the bad row.
+                    await _check(tx, register, _filled(register, row), None)
                     new.append(row)
         added = await directory.add([(row.id, _filled(register, row)) for row in new])
         for row, record in zip(new, added, strict=True):
@@ -156,10 +156,21 @@ async def _update(
     if not changes:
         job.summary.unchanged += 1
         return
-    if status := changes.pop("status", None):
+    status = changes.pop("status", None)
+    await _check(job.tx, register, changes, record)
+    if status:
         await register.apply_move(job.tx, record["id"], status)
     await register.change(job.tx, await register.lock(job.tx, record["id"]), changes)
     job.summary.updated += 1
+
+
+async def _check(tx: Tx, register: Register[Any], changes: Changes, current: Row | None) -> None:
+    """Ask the register's rules before it writes, to learn which row and column they refuse."""
+    if "grade" in changes:
+        with blaming("grade"):
+            await grades.find_active(tx, changes["grade"])
+    with blaming("unit"):  # Every other cell has been checked by now.
+        await register.columns(tx, dict(changes), current)
 
 
 def _filled(register: Register[Any], row: NamedRow) -> Changes:

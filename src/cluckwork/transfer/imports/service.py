@@ -56,6 +56,7 @@ async def import_file(
     async def work(tx: Tx, sha256: str, options: ImportOptions) -> ImportSummary:
         await tx.take_turns("import")  # Or two runs of one file could each find its rows new.
         job = Job(tx, kind, table, options, progress)
+        await job.plan_afresh()
         _check_currency(job)
         await KINDS[kind].run(job)
         job.problems.refuse_if_any(table.unused_columns)
