@@ -116,6 +116,7 @@ class Totals(Takings):
 
 @dataclass(slots=True)
 class Payments(Page[Payment]):
+    items: list[Payment]
     totals: Totals
 
 

@@ -103,6 +103,7 @@ class CustomerAging(Buckets):
 
 @dataclass(slots=True)
 class Aging(Page[CustomerAging]):
+    items: list[CustomerAging]
     as_of: date
     totals: Buckets
 

@@ -59,6 +59,7 @@ class StatementEntry:
 
 @dataclass(slots=True)
 class Statement(Page[StatementEntry]):
+    items: list[StatementEntry]
     customer_id: UUID
     customer: str
     date_from: date | None

@@ -145,6 +145,7 @@ class SalesGroup:
 
 @dataclass(slots=True)
 class SalesSummary(Page[SalesGroup]):
+    items: list[SalesGroup]
     group_by: GroupBy
     totals: SalesTotals
     previous_totals: SalesTotals
