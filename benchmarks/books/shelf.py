@@ -1,12 +1,13 @@
 """Books are built once, and each user gets a copy to write in."""
 
+import asyncio
 import hashlib
 import secrets
 import sys
 import tempfile
 import time
-from collections.abc import AsyncIterator, Iterator
-from contextlib import ExitStack, asynccontextmanager, contextmanager
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -27,12 +28,15 @@ class Book:
     farm: Farm
 
 
-async def query(url: str, sql: str, *values: Any) -> list[asyncpg.Record]:
-    connection = await asyncpg.connect(url)
-    try:
-        return await connection.fetch(sql, *values)
-    finally:
-        await connection.close()
+def query(url: str, sql: str, *values: Any) -> list[asyncpg.Record]:
+    async def fetch() -> list[asyncpg.Record]:
+        connection = await asyncpg.connect(url)
+        try:
+            return await connection.fetch(sql, *values)
+        finally:
+            await connection.close()
+
+    return asyncio.run(fetch())
 
 
 class Shelf:
@@ -40,38 +44,38 @@ class Shelf:
         self.server_url = server_url
         self.plans = plans(scale)
 
-    @asynccontextmanager
-    async def copy(self, name: str) -> AsyncIterator[Book]:
-        async with self.database(await self._kept(name)) as url:
+    @contextmanager
+    def copy(self, name: str) -> Iterator[Book]:
+        with self.database(self._kept(name)) as url:
             yield Book(url, self.plans[name].farms[0])
 
-    @asynccontextmanager
-    async def database(self, template: str = "template0") -> AsyncIterator[str]:
+    @contextmanager
+    def database(self, template: str = "template0") -> Iterator[str]:
         name = f"copy_{secrets.token_hex(6)}"
-        await self._run(f"CREATE DATABASE {name} TEMPLATE {template} STRATEGY FILE_COPY")
+        self._run(f"CREATE DATABASE {name} TEMPLATE {template} STRATEGY FILE_COPY")
         try:
             yield self._url(name)
         finally:
-            await self._run(f"DROP DATABASE IF EXISTS {name} WITH (FORCE)")
+            self._run(f"DROP DATABASE IF EXISTS {name} WITH (FORCE)")
 
-    async def _kept(self, name: str) -> str:
+    def _kept(self, name: str) -> str:
         """The book's template. It is built again each day, since it must end today."""
         plan = self.plans[name]
         recipe = repr([plan, self.plans.get(plan.on_top_of or ""), SCRIPTS, clock.now().date()])
         template = f"book_{name}_{hashlib.sha256(recipe.encode()).hexdigest()[:12]}"
-        found = await self._run(f"SELECT datname FROM pg_database WHERE datname ~ '^book_{name}_'")
+        found = self._run(f"SELECT datname FROM pg_database WHERE datname ~ '^book_{name}_'")
         kept = {row["datname"] for row in found}
         for stale in kept - {template}:
-            await self._run(f"DROP DATABASE {stale}")
+            self._run(f"DROP DATABASE {stale}")
         if template in kept:
-            await migrate(self._url(template))
+            asyncio.run(migrate(self._url(template)))
             return template
-        base = await self._kept(plan.on_top_of) if plan.on_top_of else "template0"
+        base = self._kept(plan.on_top_of) if plan.on_top_of else "template0"
         started = time.perf_counter()
-        async with self.database(base) as url:
-            await migrate(url)
-            await fill(url, plan.farms)
-            await self._run(f"ALTER DATABASE {urlsplit(url).path[1:]} RENAME TO {template}")
+        with self.database(base) as url:
+            asyncio.run(migrate(url))
+            asyncio.run(fill(url, plan.farms))
+            self._run(f"ALTER DATABASE {urlsplit(url).path[1:]} RENAME TO {template}")
         print(f"Built the {name} book in {time.perf_counter() - started:.0f} s.", file=sys.stderr)
         return template
 
@@ -79,8 +83,8 @@ class Shelf:
         parts = urlsplit(self.server_url)
         return f"{parts.scheme}://{parts.netloc}/{database}?{parts.query}".removesuffix("?")
 
-    async def _run(self, sql: str) -> list[asyncpg.Record]:
-        return await query(self.server_url, sql)
+    def _run(self, sql: str) -> list[asyncpg.Record]:
+        return query(self.server_url, sql)
 
 
 @contextmanager

@@ -1,0 +1,83 @@
+"""Requests as plain data, and a client light enough not to show in their times."""
+
+import json
+import time
+from dataclasses import dataclass, field
+from http.client import HTTPConnection, HTTPMessage
+from typing import Any
+from urllib.parse import urlencode
+
+OLD_PROTOCOL, NEW_PROTOCOL = PROTOCOLS = ("2025-11-25", "2026-07-28")
+JSON = {"Content-Type": "application/json"}
+_META = {
+    "io.modelcontextprotocol/protocolVersion": NEW_PROTOCOL,
+    "io.modelcontextprotocol/clientCapabilities": {},
+}
+
+
+class BenchmarkFailed(Exception):
+    """A reply was wrong or something went untimed, so the figures cannot be trusted."""
+
+
+@dataclass(frozen=True)
+class Request:
+    method: str
+    path: str
+    headers: dict[str, str] = field(default_factory=dict)
+    body: bytes = b""
+
+
+@dataclass(frozen=True)
+class Reply:
+    body: bytes
+    headers: HTTPMessage
+    ms: float
+
+    @property
+    def data(self) -> Any:
+        """A route's JSON, or a tool's structured content."""
+        data = json.loads(self.body)
+        return data["result"]["structuredContent"] if "jsonrpc" in data else data
+
+
+def tool_call(name: str, arguments: dict[str, Any], protocol: str = NEW_PROTOCOL) -> Request:
+    params: dict[str, Any] = {"name": f"cluckwork_{name}", "arguments": arguments}
+    headers = {"Accept": "application/json, text/event-stream", "MCP-Protocol-Version": protocol}
+    if protocol == NEW_PROTOCOL:
+        params["_meta"] = _META
+        headers |= {"Mcp-Method": "tools/call", "Mcp-Name": params["name"]}
+    message = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params}
+    return Request("POST", "/mcp", JSON | headers, json.dumps(message, default=str).encode())
+
+
+def http_call(method: str, path: str, fields: dict[str, Any]) -> Request:
+    """The fields are a GET's query, and any other method's JSON body."""
+    if not fields:
+        return Request(method, path)
+    if method == "GET":
+        return Request(method, f"{path}?{urlencode(fields)}")
+    return Request(method, path, JSON, json.dumps(fields, default=str).encode())
+
+
+class Client:
+    def __init__(self, port: int, token: str) -> None:
+        self.url = f"http://127.0.0.1:{port}"
+        self.headers = {"Authorization": f"Bearer {token}"}
+        self.connection = HTTPConnection("127.0.0.1", port, timeout=600)
+
+    def send(self, request: Request) -> Reply:
+        headers = self.headers | request.headers
+        started = time.perf_counter()
+        self.connection.request(request.method, request.path, request.body or None, headers)
+        response = self.connection.getresponse()
+        body = response.read()
+        ms = (time.perf_counter() - started) * 1000
+        if response.status >= 400 or (request.path == "/mcp" and b"structuredContent" not in body):
+            raise BenchmarkFailed(
+                f"{request.method} {request.path} {request.body[:200]!r} "
+                f"answered {response.status}: {body[:2000]!r}"
+            )
+        return Reply(body, response.headers, ms)
+
+    def tool(self, name: str, /, **arguments: Any) -> Reply:
+        return self.send(tool_call(name, arguments))

@@ -1,0 +1,1 @@
+"""Each public function here measures one thing and prints its table."""

@@ -1,0 +1,176 @@
+"""Calls a second at 16 connections, against the usual stack."""
+
+import math
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from statistics import median
+
+from benchmarks import workloads
+from benchmarks.books.shelf import Book, query
+from benchmarks.client import PROTOCOLS, BenchmarkFailed
+from benchmarks.commands import cluckwork
+from benchmarks.load import CONNECTIONS, Round, apply
+from benchmarks.run import Run
+from benchmarks.samples import Samples, samples_of
+from benchmarks.servers import OURS, Server, serving
+from benchmarks.tables import at_least, at_most, figure, show_table, spread
+
+REST = "REST"
+_PAYMENT = "record_payment"
+_COUNT_PAYMENTS = "SELECT count(*) FROM payments WHERE amount_minor = 1"
+
+
+@dataclass(frozen=True)
+class Case:
+    ratio: str  # Its key in the JSON file, which holds the lowest of the key's cases.
+    asked: str  # A tool or a path.
+    transport: str
+    goal: float
+    least: float
+
+    @property
+    def name(self) -> str:
+        return f"{self.ratio} {self.asked} {self.transport}"
+
+
+CASES = [
+    *(
+        Case("rest_pages", path, REST, 3, 2)
+        for path in ("/customers", "/sales", "/sales/{id}/payments")
+    ),
+    *(
+        Case(ratio, tool, protocol, goal, least)
+        for ratio, tool, goal, least in [
+            ("mcp_customers", "list_customers", 4, 2.5),
+            ("mcp_orders", "list_sales_orders", 4, 2.5),
+            ("mcp_order_payments", "list_order_payments", 4, 2.5),
+            ("mcp_balances", "list_customer_balances", 50, 20),
+            ("mcp_aging", "read_aging", 20, 10),
+            ("mcp_record_payment", _PAYMENT, 2, 1.2),
+        ]
+        for protocol in PROTOCOLS
+    ),
+]
+
+Rounds = dict[str, list[Round]]
+
+
+def against_baselines(run: Run) -> None:
+    cases = [case for case in CASES if run.wants(case.name)]
+    names = dict.fromkeys(name for case in cases for name in _contenders(run, case))
+    measured: dict[Case, Rounds] = {}
+
+    def rates(race: Race) -> Iterator[list[object]]:
+        for case in cases:
+            rounds = measured[case] = race.measure(case, _contenders(run, case))
+            ratio = _rate(rounds[OURS]) / _rate(rounds[_faster_baseline(rounds)])
+            run.ratios[case.ratio] = min(round(ratio, 2), run.ratios.get(case.ratio, math.inf))
+            ours = _rates(rounds[OURS])
+            others = "; ".join(f"{name} {_rates(rounds[name])}" for name in rounds if name != OURS)
+            verdict = at_least(ratio, case.goal, case.least)
+            yield [f"`{case.asked}`", case.transport, ours, others, figure(ratio), verdict]
+
+    with _racing(run, "large", [*names]) as race:
+        columns = ["Call", "Over", OURS, "Baselines", "Times the faster", "Target"]
+        show_table(f"Calls a second at {CONNECTIONS} connections", columns, rates(race))
+        if any(case.asked == _PAYMENT for case in cases):
+            cluckwork(race.book.url, "verify")
+    columns = ["Call", "Over", "p99", "Baseline's", "Share", "Target", "CPU", "Baseline's"]
+    show_table(
+        "Milliseconds under that load, against the faster baseline",
+        columns,
+        (_latencies(case, rounds) for case, rounds in measured.items()),
+    )
+
+
+def floor(run: Run) -> None:
+    names = ["floor", *run.mcp_baselines]
+
+    def rows(race: Race) -> Iterator[list[str]]:
+        for protocol in PROTOCOLS:
+            rounds = race.measure(Case("floor", "do_nothing", protocol, 0, 0), names)
+            yield [protocol, *map(_rates, rounds.values())]
+
+    with _racing(run, "small", names) as race:
+        columns = ["Over", OURS, *run.mcp_baselines]
+        show_table("Calls a second to a tool that does nothing", columns, rows(race))
+
+
+@dataclass(frozen=True)
+class Race:
+    run: Run
+    book: Book
+    samples: Samples
+    servers: dict[str, Server]
+
+    def measure(self, case: Case, names: list[str]) -> Rounds:
+        """Rounds are interleaved, in an order that flips, after one that only warms up."""
+        prepared = {name: self._prepare(case, self.servers[name]) for name in names}
+        for name in names[1:]:
+            workloads.check_equal(f"{name} {case.name}", prepared[names[0]], prepared[name])
+        rounds: Rounds = {name: [] for name in names}
+        payments_before = self._payments(case)
+        for turn in range(1 + self.run.rounds):
+            seconds = self.run.seconds if turn else self.run.seconds / 3
+            for name in reversed(names) if turn % 2 else names:
+                rounds[name].append(apply(prepared[name].load, self.servers[name], seconds))
+        answered = sum(each.calls for own in rounds.values() for each in own)
+        if case.asked == _PAYMENT and self._payments(case) - payments_before != answered:
+            raise BenchmarkFailed(f"The book does not hold the {answered} payments answered.")
+        return {name: own[1:] for name, own in rounds.items()}
+
+    def _prepare(self, case: Case, server: Server) -> workloads.Prepared:
+        with server.client() as client:
+            if case.asked == _PAYMENT:
+                with self.servers[OURS].client() as ours:
+                    return workloads.paying(client, ours, case.transport, self.samples)
+            if case.transport == REST:
+                ask, walks = workloads.ask_route(case.asked), workloads.route_walks(self.samples)
+            else:
+                ask = workloads.ask_tool(case.asked, case.transport)
+                walks = workloads.tool_walks(self.samples)
+            return workloads.reading(client, ask, walks[case.asked])
+
+    def _payments(self, case: Case) -> int:
+        return query(self.book.url, _COUNT_PAYMENTS)[0][0] if case.asked == _PAYMENT else 0
+
+
+@contextmanager
+def _racing(run: Run, book_name: str, names: list[str]) -> Iterator[Race]:
+    with run.shelf.copy(book_name) as book, ExitStack() as running:
+        servers = {name: running.enter_context(serving(book, name)) for name in names}
+        yield Race(run, book, samples_of(book), servers)
+
+
+def _contenders(run: Run, case: Case) -> list[str]:
+    return [OURS, *(["fastapi"] if case.transport == REST else run.mcp_baselines)]
+
+
+def _rate(rounds: list[Round]) -> float:
+    return median(each.per_second for each in rounds)
+
+
+def _rates(rounds: list[Round]) -> str:
+    return spread([each.per_second for each in rounds])
+
+
+def _faster_baseline(rounds: Rounds) -> str:
+    return max(rounds.keys() - {OURS}, key=lambda name: _rate(rounds[name]))
+
+
+def _latencies(case: Case, rounds: Rounds) -> list[str]:
+    pair = rounds[OURS], rounds[_faster_baseline(rounds)]
+    ours, theirs = ([each.p99_ms for each in own] for own in pair)
+    share = median(ours) / median(theirs)
+    cpu = [figure(median(each.cpu_ms for each in own)) for own in pair]
+    verdict = at_most(share, 0.333, 0.5)
+    return [
+        f"`{case.asked}`",
+        case.transport,
+        spread(ours),
+        spread(theirs),
+        figure(share),
+        verdict,
+        *cpu,
+    ]
