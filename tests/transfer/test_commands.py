@@ -1,4 +1,6 @@
+import io
 import json
+import sys
 
 import pytest
 
@@ -21,7 +23,7 @@ async def test_import_previews_then_imports_and_says_what_it_did(cli, farm, debt
     preview = await cli(*command, "--date-order", "dmy", "--dry-run", "--json")
     assert (json.loads(preview.out)["created"], await owed(farm)) == (1, {})
     assert (await cli(*command, "--date-order", "dmy")).out.splitlines() == [
-        "Read 1 rows of invoices: 1 created, 0 updated, 0 unchanged, 0 left out.",
+        "Read 1 row of invoices: 1 created, 0 updated, 0 unchanged, 0 left out.",
         "Invoiced: 5.00 USD",
         "New customers (1): Ana",
         "Columns: customer='Who', date='Date', amount='Amount'",
@@ -56,3 +58,12 @@ async def test_export_names_its_file_or_takes_the_format_from_it(cli, farm, tmp_
     assert "tray,30" in (await cli("export", "units", "--farm", farm.code, "-o", "-")).out
     failed = await cli("export", "--farm", farm.code, "-o", "nowhere/books.zip", expect=1)
     assert "Cannot write nowhere/books.zip" in failed.error
+
+
+async def test_a_terminal_without_accents_still_gets_the_summary(cli, farm, debts, monkeypatch):
+    debts.write_bytes("Customer,Date,Amount\nMaría,2024-01-31,5\n".encode())
+    with io.TextIOWrapper(io.BytesIO(), "ascii", write_through=True) as terminal:
+        with monkeypatch.context() as patch:
+            patch.setattr(sys, "stdout", terminal)
+            await cli("import", "invoices", debts, "--farm", farm.code)
+        assert rb"Mar\xeda" in terminal.buffer.getvalue()

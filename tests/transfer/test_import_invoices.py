@@ -184,3 +184,36 @@ async def test_a_late_bad_row_undoes_the_batches_before_it(farm):
     file = "No,Customer,Date,Amount\n1,Ana,2024-01-01,5\n2,Ana,2999-01-01,5\n"
     assert list(await problems(farm, "invoices", file)) == [(3, "Date")]
     assert await exported(farm, "orders") == []
+
+
+async def test_a_balance_is_the_debt_unless_the_full_amount_is_there(farm):
+    await load(farm, "invoices", "Customer,Date,Amount Paid,Balance\nAna,2024-01-31,3,7\n")
+    summary = await load(farm, "invoices", "Customer,Date,Total,Balance\nBen,2024-01-31,10,7\n")
+    assert await owed(farm) == {"Ana": "7.00", "Ben": "10.00"}
+    assert "whatever 'Balance' says" in summary["notes"][0]
+
+
+async def test_rows_may_give_an_id_a_name_or_both(farm):
+    summary = await load(
+        farm,
+        "invoices",
+        """
+        Customer ID,Customer,Date,SKU,Item,Amount
+        C1,,2024-01-31,E,,1
+        ,Ana,2024-01-31,,Eggs,2
+        C1,Ana,2024-01-31,E,Eggs,4
+        C2,,2024-01-31,,,8
+        """,
+    )
+    assert summary["also_created"] == {"customers": ["Ana", "C2"], "products": ["Eggs"]}
+    await load(farm, "customers", "ID,Name\nC2,Ben\n")
+    assert await owed(farm) == {"Ana": "7.00", "Ben": "8.00"}
+
+
+async def test_binary_noise_is_dropped_but_no_amount_is_rounded(farm):
+    file = "Customer,Date,Amount\nAna,2024-01-31,{}\n"
+    await load(farm, "invoices", file.format("9.800000000000001"))
+    assert await owed(farm) == {"Ana": "9.80"}
+    assert (
+        "never rounded" in (await problems(farm, "invoices", file.format("9.8000001")))[2, "Amount"]
+    )

@@ -107,7 +107,7 @@ async def test_the_rules_of_every_other_payment_hold(farm):
         (10, "Amount"): "above zero",
         (11, "Amount"): "only pays credit back",
         (12, "Amount"): "At most 20.00 USD",
-        (13, "Kind"): "'credit_note'",
+        (13, "Kind"): "--map kind=",
         (14, "Customer"): "It is empty",
     }
     assert list(found) == list(expected)

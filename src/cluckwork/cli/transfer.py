@@ -62,7 +62,13 @@ def import_file(
             print(Problem(**problem), file=sys.stderr)
         print(refusal.details["headline"], file=sys.stderr)
         raise typer.Exit(1) from None
-    print(to_json(summary, indent=2).decode() if json else "\n".join(_told(summary)))
+    told = (
+        to_json(summary, indent=2, ensure_ascii=True).decode()
+        if json
+        else "\n".join(_told(summary))
+    )
+    # The import has committed, so a name that the terminal lacks must not end in an error.
+    print(told.encode(sys.stdout.encoding, "backslashreplace").decode(sys.stdout.encoding))
 
 
 def export_file(
@@ -125,7 +131,7 @@ def _told(summary: imports.ImportSummary) -> Iterator[str]:
         f"{getattr(summary, name):,} {name.replace('_', ' ')}"
         for name in ("created", "updated", "unchanged", "left_out")
     )
-    yield f"Read {summary.rows:,} rows of {summary.kind}: {', '.join(counts)}."
+    yield f"Read {summary.rows:,} row{'s' * (summary.rows != 1)} of {summary.kind}: {', '.join(counts)}."
     yield from (f"{name.capitalize()}: {total}" for name, total in summary.totals.items())
     for nouns, names in summary.also_created.items():
         more = " and more, which --json lists" if len(names) > MAX_NAMES_SHOWN else ""

@@ -8,6 +8,7 @@ from uuid import UUID
 from cluckwork.commerce import ledger
 from cluckwork.commerce.orders import records
 from cluckwork.commerce.payments import receiving
+from cluckwork.core.errors import Conflict
 from cluckwork.core.transaction import Tx
 from cluckwork.db.connection import Row
 from cluckwork.transfer.imports.job import Job
@@ -39,6 +40,13 @@ async def orders(tx: Tx, refs: Sequence[tuple[UUID | None, str | None]]) -> list
         ids.get(id) or imported.get(number) or own.get(number and number.upper())
         for id, number in refs
     ]
+
+
+async def lock(tx: Tx, customer_ids: set[UUID]) -> dict[UUID, ledger.Account]:
+    accounts = await ledger.lock_all(tx, customer_ids)
+    if len(accounts) < len(customer_ids):
+        raise Conflict("record_removed", "A customer was just deleted. Import the file again.")
+    return accounts
 
 
 def debt_of(order: Row) -> ledger.Debt:

@@ -25,6 +25,14 @@ class Mention(NamedTuple):
     name: str | None
 
 
+def may_rename(code: str | None, record: Row) -> bool:
+    """Another program's ids may be mere row numbers, which its next file gives to someone else.
+
+    So they rename only a record that was named by its id, for want of a name.
+    """
+    return keys.record_id(code) is not None or code == record["name"]
+
+
 class Directory:
     def __init__(self, job: Job[Any], register: Register[Any], *, namesakes: bool = False) -> None:
         self._job, self._tx = job, job.tx
@@ -58,8 +66,7 @@ class Directory:
     def find(self, mention: Mention) -> Row | None:
         code, name = mention
         if code and (row := self._by_code.get(code)):
-            # Another program's ids may be mere row numbers, which the next file uses again.
-            if name and not keys.record_id(code) and row not in self.called(name):
+            if name and not may_rename(code, row) and row not in self.called(name):
                 raise Invalid(
                     "id_taken",
                     f'The id {show(code)} belongs to the {self._noun} "{row["name"]}". '
@@ -113,17 +120,16 @@ class Directory:
 
     async def add_missing(self, mentions: Iterable[Mention]) -> None:
         """Create what the farm lacks. A record that has only an id is named by it."""
-        missing: dict[object, Mention] = {}
+        new, codes, names = [], set(self._by_code), set(self._by_name)
         # Those with an id and a name go first, so that rows with only one of them find them.
         for code, name in sorted(dict.fromkeys(mentions), key=lambda each: not all(each)):
             name = name or (None if keys.record_id(code) else code)
-            if not name or code in self._by_code:
+            if not name or code in codes:
                 continue
-            mark = (code,) if code and self._namesakes else name_key(name)
-            if isinstance(mark, tuple) or not self.called(name):
-                missing.setdefault(mark, Mention(code, name))
-        coded_names = {name_key(str(name)) for code, name in missing.values() if code}
-        new = [m for mark, m in missing.items() if m.code or mark not in coded_names]
+            if name_key(name) not in names or (code and self._namesakes):
+                new.append(Mention(code, name))
+                names.add(name_key(name))
+                codes.update([code] if code else [])
         for start in range(0, len(new), BATCH):
             batch = [(code, {"name": name}) for code, name in new[start : start + BATCH]]
             for row in await self.add(batch):

@@ -39,6 +39,8 @@ class Invoice:
 
 async def gather(job: Job[InvoiceRow]) -> list[Invoice]:
     """The invoices to import. The first row of each holds all that its rows share."""
+    if "amount_due" in job.summary.columns:
+        _use_amount_due(job)
     groups: dict[object, Invoice] = {}
     for row in job.rows:
         number = row.number or (None if keys.record_id(row.id) else row.id)
@@ -103,6 +105,25 @@ def check_amount(tx: Tx, row: InvoiceRow, total_minor: int | None) -> None:
             "amount",
             f"{row.amount} is not the quantity times the unit price, {tx.money(line_minor)}. "
             "Pass --map unit_price= to go by the amounts, or --map amount= to go by the prices.",
+        )
+
+
+def _use_amount_due(job: Job[InvoiceRow]) -> None:
+    """Alone, what is still due is the invoice. Beside a full amount it tells no payment's date."""
+    columns = job.summary.columns
+    title = columns.pop("amount_due")
+    if columns.keys().isdisjoint(["amount", "unit_price"]):
+        columns["amount"] = title
+        for row in job.rows:  # What was paid has been taken off already.
+            row.amount, row.amount_paid, row.paid_date = row.amount_due, None, None
+        unused = [columns.pop(name) for name in ("amount_paid", "paid_date") if name in columns]
+        job.summary.unused_columns += unused
+        return
+    job.summary.unused_columns.append(title)
+    if "amount_paid" not in columns:
+        job.summary.notes.append(
+            f"Invoices came in at their full amounts, whatever {show(title)} says. Import their "
+            "payments too or, to bring in only what is still owed, give --map amount=COLUMN."
         )
 
 

@@ -116,7 +116,7 @@ class _Invoices:
         for unit in await units.load_all(self.tx):
             self.units.setdefault(name_key(f"{unit.name}s"), unit)
             self.units[name_key(unit.name)] = unit
-        self.accounts = await ledger.lock_all(self.tx, [*self.customers.records, *payers])
+        self.accounts = await books.lock(self.tx, {*self.customers.records, *payers})
 
     async def _order(self, invoice: Invoice) -> storing.Unsaved | None:
         job, tx, head = self.job, self.tx, invoice.head

@@ -59,7 +59,7 @@ class _Payments:
         new: list[_New] = []
         async for batch in job.batches(rows, counted=False):
             new += await self._sort_out(batch)
-        self.accounts = await ledger.lock_all(tx, {each.customer_id for each in new})
+        self.accounts = await books.lock(tx, {each.customer_id for each in new})
         async for entries in job.batches(new):
             await self._store(entries)
         for line, refund in sorted(self.refunds, key=lambda each: each[1].payment_date):

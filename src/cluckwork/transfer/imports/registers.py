@@ -14,8 +14,7 @@ from cluckwork.core.transaction import Tx
 from cluckwork.db.connection import Row
 from cluckwork.production.grades import grades
 from cluckwork.production.units import units
-from cluckwork.transfer.imports import keys
-from cluckwork.transfer.imports.directory import Directory, Mention
+from cluckwork.transfer.imports.directory import Directory, Mention, may_rename
 from cluckwork.transfer.imports.job import Job
 from cluckwork.transfer.imports.rows import CustomerRow, NamedRow, ProductRow
 from cluckwork.transfer.reading.problems import bad_cell, blaming
@@ -149,7 +148,7 @@ async def _update(
     job: Job[Any], register: Register[Any], directory: Directory, row: NamedRow, record: Row
 ) -> None:
     changes = _changes(job.tx, register, row, record)
-    if keys.record_id(row.id) == record["id"] and row.name != record["name"]:
+    if may_rename(row.id, record) and row.name != record["name"]:
         if register is products and directory.called(str(row.name)) not in ([], [record]):
             raise bad_cell("name", "Another product has that name.")
         changes["name"] = row.name

@@ -114,10 +114,12 @@ class InvoiceRow(BookRow):
     unit_price: Owed | None = column(Holds.MONEY, "unit amount, price, rate, item rate, price each")
     amount: Owed | None = column(
         Holds.MONEY,
-        "line amount, line total, item amount, invoice amount, invoice total, total, total amount, "
-        "amount due, amount owed, balance, balance due, opening balance, outstanding",
+        "line amount, line total, item amount, invoice amount, invoice total, total, total amount",
         required=True,
-        unless="unit_price quantity",
+        unless="unit_price quantity amount_due",
+    )
+    amount_due: Owed | None = column(
+        Holds.MONEY, "amount owed, balance, balance due, open balance, opening balance, outstanding"
     )
     currency: Word | None = column(Holds.TEXT, "currency code")
     paid_date: Day | None = column(

@@ -5,7 +5,16 @@ from typing import get_args
 
 from cluckwork.commerce.payments.records import Method
 
-NEVER_HAPPENED = {"draft", "void", "voided", "cancelled", "canceled", "deleted"}
+NEVER_HAPPENED = {
+    "draft",
+    "void",
+    "voided",
+    "cancelled",
+    "canceled",
+    "deleted",
+    "failed",
+    "bounced",
+}
 
 _ALSO_CALLED: dict[Method, str] = {
     "check": "cheque chq",
@@ -16,7 +25,12 @@ _ALSO_CALLED: dict[Method, str] = {
 METHODS: dict[str, Method] = {method: method for method in get_args(get_args(Method)[0])} | {
     word: method for method, others in _ALSO_CALLED.items() for word in others.split()
 }
-_KINDS = {"credit": "credit_note", "credit_memo": "credit_note", "receipt": "payment"}
+_KINDS = {
+    **dict.fromkeys(["payment", "receipt"], "payment"),
+    **dict.fromkeys(["credit_note", "credit_memo", "credit"], "credit_note"),
+    "refund": "refund",
+}
+_STATUSES = {"active": "active", "archived": "archived", "inactive": "archived"}
 _TERMS = re.compile(r"(?:net ?)?(\d{1,9})(?:[.,]0+)?(?: ?days?)?", re.IGNORECASE)
 
 
@@ -26,11 +40,15 @@ def plain(text: str) -> str:
 
 
 def payment_kind(text: str) -> str:
-    return _KINDS.get(plain(text), plain(text))
+    if plain(text) not in _KINDS:
+        raise ValueError("is not payment, credit note or refund. --map kind= ignores the column")
+    return _KINDS[plain(text)]
 
 
 def register_status(text: str) -> str:
-    return "archived" if plain(text) == "inactive" else text
+    if plain(text) not in _STATUSES:
+        raise ValueError("is not active or archived. --map status= ignores the column")
+    return _STATUSES[plain(text)]
 
 
 def days_to_pay(text: str) -> int:

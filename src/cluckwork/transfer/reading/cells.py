@@ -32,6 +32,11 @@ def show(cell: object) -> str:
     return repr(text if len(text) <= 60 else text[:60] + "…")
 
 
+def without_noise(number: float | Decimal) -> Decimal:
+    """A sheet shows 15 digits. The rest is binary noise, as in 0.1 + 0.2."""
+    return Decimal(f"{float(number):.15g}")
+
+
 def proven_style(readings: Mapping[Cell, Mapping[str, T]]) -> str | None:
     """The style that most cells admit as their only one, given each cell's reading by style."""
     votes = Counter(next(iter(styles)) for styles in readings.values() if len(styles) == 1)

@@ -15,9 +15,11 @@ from cluckwork.transfer.reading.cells import (
     first_ambiguous,
     proven_style,
     show,
+    without_noise,
 )
 
 MAX_LENGTH = 60
+_MOST_DECIMALS_TYPED = 6
 
 
 def _style(decimal: str, thousands: str) -> re.Pattern[str]:
@@ -93,6 +95,8 @@ def _readings(digits: str) -> dict[str, Decimal]:
             whole, fraction, exponent = match.groups("")
             whole = "".join(filter(str.isdecimal, whole))
             found[style] = Decimal(f"{minus}{whole}.{fraction}{exponent}")
+            if len(fraction) > _MOST_DECIMALS_TYPED:
+                found[style] = without_noise(found[style])
     return found
 
 

@@ -12,7 +12,6 @@ import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date, datetime
-from decimal import Decimal
 from typing import Any
 from zipfile import BadZipFile, ZipFile
 
@@ -26,7 +25,7 @@ from python_calamine import (
 )
 
 from cluckwork.core.errors import Invalid, TooLarge
-from cluckwork.transfer.reading.cells import Cell, show
+from cluckwork.transfer.reading.cells import Cell, show, without_noise
 from cluckwork.transfer.reading.headers import HeaderFinder
 
 MAX_UNZIPPED_BYTES = 250_000_000
@@ -121,8 +120,7 @@ def _cell(value: Any) -> Cell:
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, int | float):
-        # A sheet shows 15 digits. The rest is binary noise, as in 0.1 + 0.2.
-        return Decimal(f"{value:.15g}")
+        return without_noise(value)
     if isinstance(value, date):
         return value.date() if isinstance(value, datetime) else value
     return value.value if isinstance(value, CellError) else str(value).strip()
