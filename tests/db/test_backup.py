@@ -2,7 +2,6 @@ import asyncio
 import shutil
 import stat
 import subprocess
-from contextlib import asynccontextmanager
 from uuid import uuid4
 
 import asyncpg
@@ -11,6 +10,7 @@ import pytest
 from cluckwork.db.backup import backup, restore
 from cluckwork.db.local import PostgresError, cluster, local_postgres
 from cluckwork.db.local.clients import find_clients, split_password
+from tests.support.postgres import connected
 
 SCHEMA = """
 CREATE TABLE alembic_version (version_num text PRIMARY KEY);
@@ -33,15 +33,6 @@ INSERT INTO sales (farm_id, size, note) VALUES (1, 'large', $${NOTE}$$), (2, 'sm
 """
 FARM_NAMES = "SELECT array_agg(name ORDER BY id) FROM farms"
 TABLES = "SELECT array_agg(tablename ORDER BY 1) FROM pg_tables WHERE schemaname = 'public'"
-
-
-@asynccontextmanager
-async def connected(url):
-    connection = await asyncpg.connect(url)
-    try:
-        yield connection
-    finally:
-        await connection.close()
 
 
 async def execute(url, sql):

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import signal
+from contextlib import closing
 
 import pytest
 
@@ -56,21 +57,25 @@ async def test_metrics_are_not_served_unless_a_token_is_set(server):
 
 
 @pytest.mark.parametrize(("stop", "workers"), [(signal.SIGINT, 1), (signal.SIGTERM, 2)])
-async def test_a_stopping_server_finishes_the_write_in_hand(
-    farm, database_url, holding_up, stop, workers
-):
+async def test_a_stopping_server_finishes_the_write_in_hand(farm, database_url, stop, workers):
+    body = b'{"name": "Ana"}'
+    head = (
+        f"POST /api/v1/customers HTTP/1.1\r\nHost: 127.0.0.1\r\nExpect: 100-continue\r\n"
+        f"Authorization: Bearer {farm.owner.token}\r\nContent-Type: application/json\r\n"
+        f"Content-Length: {len(body)}\r\n\r\n"
+    )
     async with served("serve", f"--workers={workers}", database_url=database_url) as server:
-        owner = server.as_user(farm.owner)
-        _, spare = await asyncio.open_connection("127.0.0.1", server.port)
-        async with holding_up(farm) as blocked:
-            writing = asyncio.create_task(owner.post("/customers", name="Ana"))
-            await blocked()
+
+        async def closed_to_newcomers():
+            return not await accepts(server.port)
+
+        reply, request = await asyncio.open_connection("127.0.0.1", server.port)
+        with closing(request):
+            request.write(head.encode())
+            assert b"100 Continue" in await reply.readuntil(b"\r\n\r\n")
             stopping = asyncio.create_task(server.stop(stop))
-
-            async def closed_to_newcomers():
-                return not await accepts(server.port)
-
             await eventually(closed_to_newcomers)
-        assert (await writing)["name"] == "Ana"
+            request.write(body)
+            assert b"201 Created" in await reply.readline()
         assert await stopping == 0
-        spare.close()
+    assert len((await farm.owner.get("/customers"))["items"]) == 1

@@ -19,15 +19,37 @@ BUSY = """
     WHERE datname = current_database() AND backend_type = 'client backend'
       AND state <> 'idle' AND pid <> pg_backend_pid()
 """
+BLOCKED_BY_US = """
+    SELECT count(*) FROM pg_locks
+    WHERE NOT granted AND pg_backend_pid() = ANY(pg_blocking_pids(pid))
+"""
+
+
+@asynccontextmanager
+async def holding_up(farm, database_url):
+    """Lock a farm's row, so that its new customers wait. Yields a wait for the first of them."""
+    async with connected(database_url) as postgres, postgres.transaction():
+        await postgres.execute("SELECT FROM farms WHERE code = $1 FOR UPDATE", farm.code)
+        yield lambda: eventually(lambda: postgres.fetchval(BLOCKED_BY_US))
+
+
+@asynccontextmanager
+async def whole_pool(db, size=database.DEFAULT_POOL_SIZE):
+    async with AsyncExitStack() as held:
+        for _ in range(size):
+            await held.enter_async_context(db.as_farm(uuid4(), READ))
+        yield
 
 
 @asynccontextmanager
 async def all_it_can_get(db, demands):
     """Hold a transaction for each (farm, mode) that is let in. Yields how many were."""
+    async with whole_pool(db):
+        pass  # Every connection is now open, so only a share can make a demand wait.
     async with AsyncExitStack() as held:
         count = 0
         with pytest.MonkeyPatch.context() as impatient, suppress(DatabaseUnavailable):
-            impatient.setattr(database, "POOL_WAIT_SECONDS", 1)
+            impatient.setattr(database, "POOL_WAIT_SECONDS", 0.3)
             for farm_id, mode in demands:
                 await held.enter_async_context(db.as_farm(farm_id, mode))
                 count += 1
@@ -49,16 +71,16 @@ async def test_many_farms_heavy_work_leaves_room_for_plain_calls(farm):
 
 
 async def test_the_wait_for_a_connection_ends_in_503(farm, monkeypatch):
-    async with all_it_can_get(farm.server.db, [(uuid4(), READ) for _ in range(20)]):
+    async with whole_pool(farm.server.db):
         with monkeypatch.context() as impatient:
             impatient.setattr(database, "POOL_WAIT_SECONDS", 0.1)
             assert (await refusal(farm.owner.get("/farm"))).status == 503
     await farm.owner.get("/farm")
 
 
-async def test_the_wait_for_a_lock_ends_in_503(farm, holding_up, monkeypatch):
+async def test_the_wait_for_a_lock_ends_in_503(farm, database_url, monkeypatch):
     monkeypatch.setattr(database, "LOCK_WAIT_SECONDS", 0.1)
-    async with holding_up(farm), asyncio.timeout(database.STATEMENT_SECONDS - 1):
+    async with holding_up(farm, database_url), asyncio.timeout(database.STATEMENT_SECONDS - 1):
         assert (await refusal(farm.owner.post("/customers", name="Ana"))).status == 503
     assert (await farm.owner.get("/customers"))["items"] == []
 
@@ -75,7 +97,7 @@ async def test_an_error_of_the_callers_own_is_not_blamed_on_the_database(server)
             raise PermissionError
 
 
-async def test_clients_that_leave_hold_no_connection_or_lock(farm, holding_up, database_url):
+async def test_clients_that_leave_hold_no_connection_or_lock(farm, database_url):
     async with serving(database_url, pool_size=3) as server, connected(database_url) as postgres:
         owner = replace(farm.owner, server=server)
 
@@ -87,13 +109,13 @@ async def test_clients_that_leave_hold_no_connection_or_lock(farm, holding_up, d
                 owner.post("/customers", name="Ana"),
                 owner.write("save_customers", items=[{"name": uuid4().hex}]),
             ):
-                async with holding_up(farm) as blocked:
+                async with holding_up(farm, database_url) as blocked:
                     leaving = asyncio.create_task(call)
                     await blocked()
                     leaving.cancel()
                 await eventually(idle)
-        async with all_it_can_get(server.db, [(uuid4(), READ) for _ in range(3)]) as count:
-            assert count == 3
+        async with whole_pool(server.db, 3):
+            assert await postgres.fetchval(BUSY) == 3
 
 
 async def test_a_cancelled_transaction_is_undone_and_frees_its_lock(farm):

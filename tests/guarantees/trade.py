@@ -8,8 +8,8 @@ from decimal import Decimal
 from random import Random
 
 import httpx2
-from cluckwork.oversight.verification import verify
 
+from cluckwork.oversight.verification import verify
 from tests.support.farm import Refused, _data
 from tests.support.process import PATIENCE_SECONDS
 

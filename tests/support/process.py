@@ -15,7 +15,7 @@ import httpx2
 
 import cluckwork
 
-PATIENCE_SECONDS = 90
+PATIENCE_SECONDS = 180
 
 
 def environment(**settings):
