@@ -73,9 +73,10 @@ class Client:
         body = response.read()
         ms = (time.perf_counter() - started) * 1000
         if response.status >= 400 or (request.path == "/mcp" and b"structuredContent" not in body):
+            said = body.rpartition(b"<main")[2][:1500]  # A page's cause follows its navigation.
             raise BenchmarkFailed(
                 f"{request.method} {request.path} {request.body[:200]!r} "
-                f"answered {response.status}: {body[:2000]!r}"
+                f"answered {response.status}: {said!r}"
             )
         return Reply(body, response.headers, ms)
 

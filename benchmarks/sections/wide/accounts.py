@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import re
 import secrets
 from urllib.parse import parse_qs, urlencode, urlsplit
 
@@ -23,22 +24,23 @@ def sign_in(tour: Tour) -> None:
 def manage(tour: Tour) -> None:
     _connect_an_app(tour)
     _upload(tour)
-    email = _add_a_user(tour)
+    email, password = _add_a_user(tour)
     tour.form("/settings/tokens/new", label="A script", scopes="farm:read", password=PASSWORD)
     tour.form("/settings/tokens/{id}/revoke", tour.newest("token"))
     # Another user changes their password, since that would end the owner's token.
     tour.form("/sign-out")
     tour.http("GET", "/sign-in")
-    tour.form("/sign-in", email=email, password=PASSWORD)
+    tour.form("/sign-in", email=email, password=password)
     tour.http("GET", "/settings/password")
-    new = {"new_password": f"new {PASSWORD}", "repeated_password": f"new {PASSWORD}"}
-    tour.form("/settings/password", password=PASSWORD, **new)
+    new = {"new_password": PASSWORD, "repeated_password": PASSWORD}
+    tour.form("/settings/password", password=password, **new)
     sign_in(tour)
 
 
-def _add_a_user(tour: Tour) -> str:
+def _add_a_user(tour: Tour) -> tuple[str, str]:
+    """Their email, and the password that the last step shows."""
     email = f"{secrets.token_hex(4)}@staff.example"
-    tour.form("/settings/users/new", email=email, role="sales")
+    tour.form("/settings/users/new", email=email, role="sales", password=PASSWORD)
     user = tour.newest("user")
     for step, fields in {
         "role": {"role": "worker"},
@@ -49,8 +51,8 @@ def _add_a_user(tour: Tour) -> str:
     }.items():
         path = f"/settings/users/{{id}}/{step}"
         tour.http("GET", path, user)
-        tour.form(path, user, password=PASSWORD, **fields)
-    return email
+        page = tour.form(path, user, password=PASSWORD, **fields)
+    return email, re.search(r"\b(\w{5}-){3}\w{5}\b", page.body.decode())[0]
 
 
 def _connect_an_app(tour: Tour) -> None:

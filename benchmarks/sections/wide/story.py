@@ -19,10 +19,10 @@ def tell(tour: Tour, desk: Desk) -> None:
         desk(tour, action, id, fields)
 
     _registers(tour, do)
+    _stock(tour, do)
     _sales(tour, do)
     _money(tour, do)
     _entries(tour, do, edits_drafts=desk is through_forms)
-    _stock(tour, do)
     do("update_farm", version=tour.untimed("/farm")["version"], name=_new_name())
 
 
@@ -40,7 +40,7 @@ def _registers(tour: Tour, do: Do) -> None:
 
 
 def _sales(tour: Tour, do: Do) -> None:
-    products = tour.untimed("/products")["items"][:3]
+    products = tour.untimed("/products")["items"][:2]  # Of the grade that was just stocked.
     lines = [{"product": product["id"], "quantity": 2} for product in products]
 
     def sell(confirm: bool) -> str:
@@ -55,7 +55,7 @@ def _sales(tour: Tour, do: Do) -> None:
     do("cancel_sales_order", sell(confirm=False))
     do("delete_sales_order", sell(confirm=False))
     order = sell(confirm=False)
-    do("update_sales_order", order, version=1, lines=lines[:2])
+    do("update_sales_order", order, version=1, lines=lines[:1])
     do("confirm_sales_order", order)
     do("pay_order", order, **_CASH)
     do("void_payment", tour.newest("payment"), **_WHY)

@@ -36,13 +36,13 @@ def run_every_command(tour: Tour) -> None:
     run("farm resume", "another")
     run("farm list")
     run("migrate")
-    run("docs", "--check")
     with tempfile.TemporaryDirectory() as name, tour.run.shelf.database() as empty:
         folder = Path(name)
         folder.chmod(0o755)  # As root, the demo's Postgres runs as a user who must reach it.
         (folder / "customers.csv").write_bytes(new_customers())
         run("import", "customers", folder / "customers.csv", farm)
         run("export", "balances", farm, f"--output={folder}/balances.csv")
+        run("docs", f"--folder={folder}/reference")
         run("backup", folder / "backup")
         run("restore", folder / "backup", url=empty)
         env = environment(tour.book.url) | {"CLUCKWORK_DATA_DIR": name}
