@@ -34,9 +34,11 @@ class NewEntry(Input):
     note: Text | None = Field(None, description="For people to read.")
     submit: bool = Field(False, description="True puts the eggs in stock; false keeps a draft.")
     mode: Annotated[Literal["add", "replace"], AnyCase] | None = Field(
-        None, description="If the day has an entry: `add` a collection, or `replace` its draft."
+        None,
+        description="If the day has an entry: `add` another collection (also to a submitted "
+        "entry of today or yesterday), or `replace` its draft.",
     )
-    version: Version | None = Field(None, description="With `mode`: the version you last read.")
+    version: Version | None = Field(None, description="Optional with `mode`; a stale one fails.")
 
 
 class Correction(WithReason):

@@ -23,7 +23,7 @@ class NewSale(Closing):
     order_date: Day | None = Field(None, description="Default today. A draft may be dated ahead.")
     due_date: Day | None = Field(None, description="Default: by the customer's terms.")
     discount_percent: Percent | None = Field(
-        None, description="Taken off the list price of lines with no unit_price."
+        None, description="10 takes 10% off the list price of lines with no unit_price."
     )
     note: Text | None = Field(None, description="Free text.")
     confirm: bool = Field(False, description="False keeps it as a draft.")

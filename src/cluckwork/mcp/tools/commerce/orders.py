@@ -14,7 +14,7 @@ tools = Tools("Orders", SALES_FLOW, SALES_WRITE)
 
 
 class SaleArgs(Repeatable, selling.NewSale):
-    confirm: bool = Field(True, description="False holds it as a draft, which draws no stock.")
+    confirm: bool = Field(True, description="False holds it as a draft, which reserves no eggs.")
 
 
 @tools.read(mirrors=["list_sales_orders", "get_sales_order"])
@@ -30,7 +30,7 @@ async def record_sale(ctx: Context, args: SaleArgs) -> Sale:
     """Sell to a customer in one step: price the lines, draw the eggs and take any payment. Or
     hold the order as a draft for a later day. Returns the order and, except to workers, what the
     customer now owes, their credit left and any limit exceeded. To ask whether a customer can take
-    more on credit or at a discount, use dry_run (with a discount_reason). Product names are in
+    more on credit or at a discount, use dry_run (with any discount_reason). Product names are in
     cluckwork_list_products."""
     return await selling.record_sale(ctx, args, hold_duplicate=not args.allow_duplicate)
 

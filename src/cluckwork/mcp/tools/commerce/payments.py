@@ -58,7 +58,8 @@ async def list_payments(ctx: Context, args: records.PaymentQuery) -> records.Pay
 async def record_payment(ctx: Context, args: PaymentArgs) -> Receipt:
     """Record money received. For a customer it settles their open orders, oldest due first; for
     one order it may not overpay. Returns the payment's id, its allocations to orders and what the
-    customer still owes. Undo it with cluckwork_transition_payment."""
+    customer still owes. If the user gave no method, ask. Undo it with
+    cluckwork_transition_payment."""
     return await receiving.pay(
         ctx,
         args,

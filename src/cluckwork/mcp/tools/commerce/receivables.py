@@ -45,6 +45,6 @@ async def read_sales_summary(ctx: Context, args: summary.SummaryQuery) -> summar
     """How are sales, against the period before? Returns totals for date_from to date_to (default
     this month so far), the previous period's (for December, all of November), the change, and
     groups by group_by. Customers, products and grades each show their own change. Who has stopped
-    ordering? Use group_by `customer` and stopped_only, with date_from as the start of the silence;
-    each has a last order date."""
+    ordering? Use group_by `customer` and stopped_only, with date_from as the start of the silence
+    (30 days back if the user gave none); each has a last order date."""
     return await summary.read(ctx, args)

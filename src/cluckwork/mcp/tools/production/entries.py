@@ -29,8 +29,9 @@ async def list_daily_entries(ctx: Context, args: entries.EntryQuery) -> Page[Dai
 @tools.read(policy=ANY_ROLE, mirrors=["read_production"])
 async def read_production(ctx: Context, args: report.ProductionQuery) -> report.Production:
     """Is a house laying less? Which houses are missing today? Returns eggs, hen-day rate (0.9 is
-    90%), losses, deaths and missing entries: totals, the previous period's, and groups. Filters:
-    flock, missing_only, date_from, date_to (default: the last 7 days)."""
+    90%), losses, deaths and missing entries: totals, the previous period's, and groups by
+    group_by. Filters: flock, missing_only, date_from, date_to (default: the 7 days to today). Missing days do not
+    lower the rate."""
     return await report.read(ctx, args)
 
 
@@ -39,8 +40,8 @@ async def read_production(ctx: Context, args: report.ProductionQuery) -> report.
 async def record_daily_entry(ctx: Context, args: NewEntry) -> DailyEntry:
     """Record a flock's eggs and deaths for a day. Set submit unless the counts are unfinished;
     grades must then equal the total less losses. Give quantities in the unit that the user said.
-    Returns the entry, each grade in that unit and in eggs. If the day has an entry, ask which mode
-    is meant."""
+    Returns the entry, each grade in that unit and in eggs. If the day has an entry and the user did
+    not say that this is another collection, ask which mode is meant."""
     return await recording.record(ctx, args)
 
 

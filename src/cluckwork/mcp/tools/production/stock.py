@@ -28,7 +28,8 @@ class StockMovementArgs(movements.NewStockMovement):
 @tools.read(mirrors=["read_stock"])
 async def read_stock(ctx: Context, args: stock.StockQuery) -> Page[stock.GradeStock]:
     """What can we sell? Returns the farm's stock by grade, in single eggs: available, withheld for
-    medicine, on draft orders and on draft entries, and the oldest sellable lot's age."""
+    medicine, on draft orders and on draft entries, and the oldest sellable lot's age. Give unit to
+    have what is available in trays or the like too. Drafts neither add to it nor reserve it."""
     return await stock.read(ctx, args)
 
 
