@@ -125,7 +125,7 @@ class Form:
     def problem(self, name: str) -> str | None:
         for each in self.refusal.details.get("errors", ()) if self.refusal else ():
             if each["field"].removesuffix("_id") == name:
-                return wording.plain(each["message"])
+                return wording.plain(self.ctx.farm, each["message"])
         return None
 
     def show(self, template: str, /, **values: Any) -> Response:

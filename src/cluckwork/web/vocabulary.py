@@ -33,12 +33,11 @@ def _may(page: Context, policy: access.Policy) -> bool:
     return bool(page["ctx"].caller.may(policy))
 
 
+_FOR_A_FARM = (*formats.FOR_A_FARM, changes, wording.plain, wording.explained)
 FILTERS: dict[str, Callable[..., Any]] = {
-    **{each.__name__: _given_the_farm(each) for each in (*formats.FOR_A_FARM, changes)},
+    **{each.__name__: _given_the_farm(each) for each in _FOR_A_FARM},
     "exact": formats.exact,
     "words": wording.words,
-    "explained": wording.explained,
-    "plain": wording.plain,
 }
 GLOBALS: dict[str, Any] = {
     "asset_url": asset_url,

@@ -2,7 +2,10 @@
 
 import re
 
+from cluckwork.core.context import Farm
 from cluckwork.core.errors import Refusal
+from cluckwork.core.money import Money
+from cluckwork.web import formats
 
 _WORDS = {
     "sales_order": "order",
@@ -44,15 +47,18 @@ def words(name: str) -> str:
     return _WORDS.get(name) or name.replace("_", " ")
 
 
-def plain(message: str) -> str:
+def plain(farm: Farm, message: str) -> str:
+    code = farm.currency.code
+    amounts = rf"(?<![\w.,-])-?[0-9]{{1,20}}(\.[0-9]{{1,4}})? {code}\b"
+    message = re.sub(amounts, lambda found: formats.money(farm, Money(*found[0].split())), message)
     for advice, replacement in _ADVICE.items():
         message = message.replace(advice, replacement)
     message = _LINE.sub(lambda found: f"{found[1]} {int(found[2]) + 1}, ", message)
     return _FIELD_NAME.sub(_in_words, message)
 
 
-def explained(refusal: Refusal) -> str:
-    message = _BY_CODE.get(refusal.code) or plain(refusal.message)
+def explained(farm: Farm, refusal: Refusal) -> str:
+    message = _BY_CODE.get(refusal.code) or plain(farm, refusal.message)
     return message[0].upper() + message[1:] if refusal.code == "invalid_input" else message
 
 

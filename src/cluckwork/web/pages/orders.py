@@ -15,7 +15,7 @@ from cluckwork.core.paging import PageQuery
 from cluckwork.production.units import units
 from cluckwork.web.choices import PAGE_ROWS, long_page, picked_customer, unarchived
 from cluckwork.web.forms import Filled, Form, done, form_page
-from cluckwork.web.pages.records import reading, show_record
+from cluckwork.web.pages.records import moved, reading, show_record
 from cluckwork.web.routing import page_router
 
 _LINE = ("product", "quantity", "unit", "unit_price")
@@ -40,7 +40,7 @@ async def create_sales_order(form: Filled) -> Response:
             else:
                 data = form.read(selling.NewSale, **given, confirm=action == "confirm")
                 sale = await selling.record_sale(form.once, data)
-                return _sold(sale)
+                return moved("sales_order", sale, sale.status)
     return await _show_form(form, form.rows(*_LINE), record=None, priced=priced)
 
 
@@ -71,18 +71,13 @@ async def update_sales_order(form: Filled, id: UUID) -> Response:
     return await _show_form(form, form.rows(*_LINE) if form.sent else rows, record=order)
 
 
-def _sold(sale: selling.Sale) -> Response:
-    over_limit = "credit_limit" in (sale.limits_exceeded or ())
-    return done(f"/orders/{sale.id}", "over_limit" if over_limit else sale.status)
-
-
 async def _given(form: Form) -> dict[str, Any]:
     return {"lines": [form.filled(row) for row in form.rows(*_LINE)], **await picked_customer(form)}
 
 
 async def _show_form(form: Form, lines: list[dict[str, str]], **values: Any) -> Response:
     if not lines or form.typed.get("action") == "add_line":
-        lines += [dict.fromkeys(_LINE, "")] * (1 if lines or not form.sent else 2)
+        lines.append(dict.fromkeys(_LINE, ""))
     return form.show(
         "sales_order/form.html",
         lines=lines,

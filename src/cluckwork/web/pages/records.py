@@ -29,6 +29,13 @@ async def show_record(form: Form, kind: str, record: Any, **values: Any) -> Resp
     return form.show(f"{kind}/record.html", kind=kind, record=record, history=latest, **values)
 
 
+def moved(kind: str, record: Any, to: str) -> Response:
+    if to == DELETED:
+        return done(PATHS[kind], to)
+    over_limit = "credit_limit" in (getattr(record, "limits_exceeded", None) or ())
+    return done(path_of(kind, record.id), "over_limit" if over_limit else to)
+
+
 def _add_history(subject: Subject) -> None:
     kind, load = subject.kind, reads(subject.load)
     path = path_of(kind, "{id}/history")
@@ -49,11 +56,11 @@ def _add_move(subject: Subject, to: str, policy: Policy) -> None:
         obstacle = None
         if form.sent:
             with form.keeping_refusal():
-                await step.take(form.once, id, form.values(step.input) if step.input else {})
-                return done(PATHS[kind] if to == DELETED else path_of(kind, id), to)
+                given = form.values(step.input) if step.input else {}
+                return moved(kind, await step.take(form.once, id, given), to)
         else:
             tried = (await transitions.allowed(form.ctx, kind, id)).transitions
-            obstacle = next((each.message for each in tried if each.to == to), None)
+            obstacle = next((each for each in tried if each.to == to and not each.allowed), None)
         record = await load(form.ctx, id)
         form.prefill(version=getattr(record, "version", None))
         return form.show("move.html", kind=kind, record=record, to=to, obstacle=obstacle)
