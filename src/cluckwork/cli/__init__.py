@@ -25,6 +25,7 @@ COMMANDS = {
     "restore": ("upkeep:restore", "Fill the database from a backup."),
     "migrate": ("upkeep:migrate", "Bring the database up to this version's schema."),
     "verify": ("upkeep:verify", "Check balances and stock against the records."),
+    "docs": ("docs:docs", "Regenerate the reference pages."),
 }
 
 

@@ -70,6 +70,7 @@ class GradeFigures:
 
 @dataclass(slots=True)
 class Production(Page[FlockFigures | GradeFigures | Figures]):
+    items: list[FlockFigures | GradeFigures | Figures]
     group_by: GroupBy
     totals: Figures
     previous: Figures

@@ -116,6 +116,7 @@ class TraceTotals:
 
 @dataclass(slots=True)
 class Trace(Page[Delivery | Origin]):
+    items: list[Delivery | Origin]
     totals: TraceTotals
 
 

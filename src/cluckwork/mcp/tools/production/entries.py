@@ -29,9 +29,9 @@ async def list_daily_entries(ctx: Context, args: entries.EntryQuery) -> Page[Dai
 @tools.read(policy=ANY_ROLE, mirrors=["read_production"])
 async def read_production(ctx: Context, args: report.ProductionQuery) -> report.Production:
     """Is a house laying less? Which houses are missing today? Returns eggs, hen-day rate (0.9 is
-    90%), losses, deaths and missing entries: totals, the previous period's, and groups by
-    group_by. Filters: flock, missing_only, date_from, date_to (default: the 7 days to today). Missing days do not
-    lower the rate."""
+    90%), losses, deaths and missing entries: totals, the previous period's, and groups by group_by.
+    Filters: flock, missing_only, date_from, date_to (default: the 7 days to today). Missing days do
+    not lower the rate."""
     return await report.read(ctx, args)
 
 
