@@ -5,25 +5,13 @@ from collections import Counter
 
 from cluckwork.commerce import ledger
 from cluckwork.commerce.orders import storing
-from tests.support.farm import Refused
+from tests.support.races import outcome, race
 from tests.support.shop import amount, trays
 
 WAITING = """
     SELECT count(*) FROM pg_stat_activity
     WHERE datname = current_database() AND wait_event_type = 'Lock'
 """
-
-
-async def outcome(call):
-    try:
-        await call
-    except Refused as refused:
-        return refused.code
-    return "done"
-
-
-async def race(*calls):
-    return Counter(await asyncio.gather(*map(outcome, calls)))
 
 
 async def test_one_key_sent_fifty_times_at_once_makes_one_payment(shop, maria):

@@ -1,7 +1,6 @@
 """Writes that meet. A deadlock would show as `unavailable`, and `house` checks the books after."""
 
 import asyncio
-from collections import Counter
 from uuid import UUID
 
 from cluckwork.core.transaction import transaction
@@ -17,18 +16,7 @@ from tests.production.steps import (
     void,
     withdraw,
 )
-from tests.support.farm import Refused
-
-
-async def outcomes(*calls):
-    async def outcome(call):
-        try:
-            await call
-        except Refused as refused:
-            return refused.code
-        return "done"
-
-    return Counter(await asyncio.gather(*map(outcome, calls)))
+from tests.support.races import race
 
 
 async def buyers(farm, count):
@@ -51,7 +39,7 @@ async def test_twenty_orders_racing_for_stock_that_covers_ten_confirm_ten(farm, 
         await lay(farm, house, 25, days_ago)
     orders = [sell(farm, 10, customer) for customer in await buyers(farm, 20)]
 
-    assert await outcomes(*orders) == {"done": 10, "insufficient_stock": 10}
+    assert await race(*orders) == {"done": 10, "insufficient_stock": 10}
     assert await stock(farm) == (0, 0)
 
 
@@ -72,7 +60,7 @@ async def test_orders_voids_corrections_and_withdrawals_never_deadlock(farm, hou
             calls.append(withdraw(farm, flocks[n % 2], -4, -4 + n // 4))
             calls.append(lay(farm, flocks[n % 2], 0, grades=both[:: 1 - 2 * (n % 2)], mode="add"))
 
-    assert await outcomes(*calls) == {"done": 52}
+    assert await race(*calls) == {"done": 52}
     assert sum(await stock(farm)) == 8 * 490 + 8 * 500 - 120
 
 
@@ -86,7 +74,7 @@ async def test_a_withdrawal_racing_a_submit_leaves_no_sellable_egg(farm, house):
         ]
         calls += pair[:: 1 - 2 * (n % 2)]
 
-    assert await outcomes(*calls) == {"done": 24}
+    assert await race(*calls) == {"done": 24}
     assert await stock(farm) == (0, 120)
 
 
@@ -96,7 +84,7 @@ async def during_a_withdrawal(farm, flock, call):
         days = withdrawals.NewWithdrawal(date_from=farm.day(-1), date_to=farm.day())
         await withdrawals.add(tx, UUID(flock["id"]), days)
         task = await until_blocked(tx, call)
-    (outcome,) = await outcomes(task)
+    (outcome,) = await race(task)
     return outcome
 
 
@@ -128,11 +116,9 @@ async def test_a_withdrawal_counts_the_eggs_of_a_void_that_it_waited_for(farm, s
 
 
 async def test_racing_first_entries_make_one_and_racing_collections_all_count(farm, house):
-    assert await outcomes(*[lay(farm, house, 10) for _ in range(6)]) == {
+    assert await race(*[lay(farm, house, 10) for _ in range(6)]) == {
         "done": 1,
         "entry_exists": 5,
     }
-    assert await outcomes(*[lay(farm, house, 1, deaths=1, mode="add") for _ in range(8)]) == {
-        "done": 8
-    }
+    assert await race(*[lay(farm, house, 1, deaths=1, mode="add") for _ in range(8)]) == {"done": 8}
     assert (await stock(farm), await live_birds(farm, house)) == ((18, 0), 992)
