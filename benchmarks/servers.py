@@ -56,6 +56,7 @@ class Server:
 def environment(database_url: str) -> dict[str, str]:
     """Every setting at its default, but for a rate limit that counts and is never reached."""
     others = {key: value for key, value in os.environ.items() if not key.startswith("CLUCKWORK_")}
+    others.pop("PYTHONDONTWRITEBYTECODE", None)  # Or each start would compile every library.
     return others | {
         "CLUCKWORK_DATABASE_URL": database_url,
         "CLUCKWORK_RATE_LIMIT": "100000000/minute",
