@@ -178,3 +178,11 @@ async def test_customers_who_stopped_ordering_are_listed_with_their_last_order(t
     last_orders = [(each["name"], each["last_order_date"]) for each in stopped]
     assert last_orders == [("Ben", "2025-11-01"), ("Ana", "2025-10-31")]
     assert (await refusal(two_months(group_by="grade", stopped_only=True))).status == 422
+
+
+async def test_a_statement_agrees_with_the_balance_after_the_time_zone_moves_west(shop, set_clock):
+    set_clock("2026-06-10T02:00Z")
+    maria = await shop.customer()
+    await shop.sell(maria, "40")
+    await shop.set_farm(timezone="America/Chicago")
+    assert await shop.owed_by(maria) == "40.00"

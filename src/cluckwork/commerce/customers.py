@@ -21,6 +21,7 @@ from cluckwork.core.register import (
 )
 from cluckwork.core.service import reads
 from cluckwork.core.transaction import Tx
+from cluckwork.core.values import Id
 from cluckwork.db.connection import Row
 from cluckwork.db.schema import commerce as tables
 
@@ -49,7 +50,7 @@ class CustomerPatch(CustomerFields):
 
 @dataclass(slots=True)
 class CustomerName:
-    id: UUID
+    id: Id
     name: str
 
 

@@ -1,7 +1,6 @@
 """Products. One with a grade is eggs, and selling it draws stock."""
 
 from dataclasses import dataclass
-from uuid import UUID
 
 from pydantic import Field
 
@@ -11,6 +10,7 @@ from cluckwork.core.inputs import Name, Partial, Ref, Version
 from cluckwork.core.money import Amount, Money
 from cluckwork.core.register import Changes, Register, Status, archivable
 from cluckwork.core.transaction import Tx
+from cluckwork.core.values import Id
 from cluckwork.db.connection import Row
 from cluckwork.db.schema import commerce as tables
 from cluckwork.production.grades import grades
@@ -36,10 +36,10 @@ class ProductPatch(ProductFields):
 
 @dataclass(slots=True)
 class Product:
-    id: UUID
+    id: Id
     name: str
     price: Money | None
-    grade_id: UUID | None
+    grade_id: Id | None
     grade: str | None
     unit: str | None
     eggs_per_unit: int | None

@@ -22,6 +22,7 @@ from cluckwork.core.paging import Listing, Page, PageQuery
 from cluckwork.core.service import reads, writes
 from cluckwork.core.text import containing, name_key
 from cluckwork.core.transaction import Tx
+from cluckwork.core.values import Id
 from cluckwork.db.connection import Row
 
 View = TypeVar("View")
@@ -57,7 +58,7 @@ class Upsert:
 
 @dataclass(slots=True)
 class SavedItem(Generic[View]):
-    id: UUID
+    id: Id
     name: str
     outcome: Literal["created", "updated", "unchanged"]
     record: View

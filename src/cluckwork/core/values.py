@@ -1,9 +1,22 @@
 """Helpers for the dataclasses that services return."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
+from uuid import UUID
+
+from pydantic import GetPydanticSchema, WithJsonSchema
+from pydantic_core import core_schema
 
 T = TypeVar("T")
+
+# An id in a reply. Pydantic takes a slow path for asyncpg's subclass of UUID, which `str` avoids.
+Id = Annotated[
+    UUID,
+    GetPydanticSchema(
+        lambda *_: core_schema.uuid_schema(serialization=core_schema.to_string_ser_schema())
+    ),
+    WithJsonSchema({"type": "string", "format": "uuid"}),
+]
 
 
 def extended(value: Any, subclass: Callable[..., T], *more: Any) -> T:

@@ -4,7 +4,6 @@ import re
 from dataclasses import dataclass
 from functools import cache
 from typing import Annotated, Any
-from uuid import UUID
 from zoneinfo import available_timezones
 
 import asyncpg
@@ -19,6 +18,7 @@ from cluckwork.core.lifecycle import check_version
 from cluckwork.core.money import Currency, Percent
 from cluckwork.core.service import reads, writes
 from cluckwork.core.transaction import Tx
+from cluckwork.core.values import Id
 from cluckwork.db.connection import Row
 from cluckwork.db.database import Database
 from cluckwork.db.schema.identity import farms
@@ -78,7 +78,7 @@ class FarmPatch(Partial):
 
 @dataclass(slots=True)
 class FarmSettings:
-    id: UUID
+    id: Id
     code: str
     name: str
     currency: str

@@ -86,6 +86,8 @@ def reply_type(value_type: Any) -> Any:
     origin, arguments = get_origin(value_type), get_args(value_type)
     if dataclasses.is_dataclass(origin or value_type) or is_typeddict(value_type):
         return _record(value_type)
+    if origin is Annotated:
+        return Annotated[reply_type(arguments[0]), *arguments[1:]]
     if origin is list:
         return list[reply_type(arguments[0])]  # type: ignore[misc]
     if origin in (Union, UnionType):
@@ -102,7 +104,8 @@ def reply_type(value_type: Any) -> Any:
 def _record(value_type: Any) -> Any:
     cls = get_origin(value_type) or value_type
     shown, left_out = _listed(SHOWN_TEXT, cls), _listed(_LEFT_OUT, cls)
-    own = {name: _filled(hint, value_type) for name, hint in get_type_hints(cls).items()}
+    hints = get_type_hints(cls, include_extras=True)
+    own = {name: _filled(hint, value_type) for name, hint in hints.items()}
     fields = {
         name: reply_type(hint)
         for name, hint in own.items()

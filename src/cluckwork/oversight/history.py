@@ -15,6 +15,7 @@ from cluckwork.core.money import Money
 from cluckwork.core.paging import Listing, Page, PageQuery
 from cluckwork.core.service import reads
 from cluckwork.core.transaction import Tx
+from cluckwork.core.values import Id
 from cluckwork.db.connection import Row
 from cluckwork.oversight.subjects import SUBJECTS
 from cluckwork.oversight.transitions import State
@@ -72,10 +73,10 @@ _FACTS = TypeAdapter(Facts)
 
 @dataclass(slots=True)
 class HistoryEvent:
-    id: UUID
+    id: Id
     at: dt.datetime
     action: str
-    user_id: UUID | None
+    user_id: Id | None
     user: str
     via: Via
     app: str | None

@@ -15,6 +15,7 @@ from cluckwork.core.inputs import Dates
 from cluckwork.core.paging import Listing, Page, PageQuery
 from cluckwork.core.service import reads
 from cluckwork.core.transaction import Tx
+from cluckwork.core.values import Id
 from cluckwork.db.connection import Row
 
 _LISTING = Listing(
@@ -44,17 +45,17 @@ class TrailQuery(Dates, PageQuery):
 
 @dataclass(slots=True)
 class AuditEvent:
-    id: UUID
+    id: Id
     at: datetime
     kind: Kind
-    record_id: UUID
+    record_id: Id
     action: str
-    user_id: UUID | None
+    user_id: Id | None
     user: str
     via: Via
     app: str | None
-    connection_id: UUID | None
-    token_id: UUID | None
+    connection_id: Id | None
+    token_id: Id | None
     before: dict[str, Any] | None
     after: dict[str, Any] | None
 

@@ -9,6 +9,7 @@ from cluckwork.core.errors import Refusal
 from cluckwork.core.inputs import Ref
 from cluckwork.core.lifecycle import Move
 from cluckwork.core.transaction import transaction
+from cluckwork.core.values import Id
 from cluckwork.db.database import READ
 from cluckwork.oversight.subjects import SUBJECTS, Subject
 
@@ -37,7 +38,7 @@ class Transition:
 
 @dataclass(slots=True)
 class Transitions:
-    id: UUID
+    id: Id
     status: State
     transitions: list[Transition]
 

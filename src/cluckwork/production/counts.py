@@ -9,6 +9,7 @@ from uuid import UUID
 
 from cluckwork.core.errors import Invalid
 from cluckwork.core.inputs import MAX_COUNT
+from cluckwork.core.values import Id
 from cluckwork.db.connection import Row
 
 MAX_LINES = 100
@@ -17,7 +18,7 @@ NUMBERS = ("total_eggs", "cracked", "dirty", "discarded", "deaths")
 
 @dataclass(frozen=True, slots=True)
 class GradeLine:
-    grade_id: UUID
+    grade_id: Id
     grade: str
     quantity: int
     unit: str

@@ -14,6 +14,7 @@ from cluckwork.core.lifecycle import DELETED, Lifecycle, Move
 from cluckwork.core.paging import Listing, Page, PageQuery
 from cluckwork.core.service import reads
 from cluckwork.core.transaction import Tx
+from cluckwork.core.values import Id
 from cluckwork.db.connection import Row
 from cluckwork.production.counts import NUMBERS, Counts, GradeLine, hen_day_rate
 from cluckwork.production.flocks import FlockFilter, flocks
@@ -68,8 +69,8 @@ class EntryQuery(Dates, PageQuery):
 
 @dataclass(slots=True)
 class DailyEntry:
-    id: UUID
-    flock_id: UUID
+    id: Id
+    flock_id: Id
     flock: str
     date: dt.date
     status: EntryStatus

@@ -13,6 +13,7 @@ from cluckwork.core.inputs import AnyCase, Day, Name, Partial, Quantity, Ref, Ve
 from cluckwork.core.lifecycle import DELETED, Lifecycle, Move
 from cluckwork.core.register import Changes, NameQuery, Register
 from cluckwork.core.transaction import Tx
+from cluckwork.core.values import Id
 from cluckwork.db.connection import Row
 from cluckwork.db.schema import production as tables
 from cluckwork.production import headcount
@@ -57,14 +58,14 @@ class FlockQuery(NameQuery):
 
 @dataclass(slots=True)
 class CurrentWithdrawal:
-    id: UUID
+    id: Id
     date_from: date
     date_to: date
 
 
 @dataclass(slots=True)
 class Flock:
-    id: UUID
+    id: Id
     name: str
     breed: str | None
     placement_date: date

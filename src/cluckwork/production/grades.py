@@ -9,6 +9,7 @@ from cluckwork.core.access import ADMIN_ONLY
 from cluckwork.core.inputs import Name, Partial, Version
 from cluckwork.core.register import Register, Status, archivable
 from cluckwork.core.transaction import Tx
+from cluckwork.core.values import Id
 from cluckwork.db.connection import Row
 from cluckwork.db.schema import production as tables
 
@@ -29,7 +30,7 @@ class GradePatch(GradeFields):
 
 @dataclass(slots=True)
 class Grade:
-    id: UUID
+    id: Id
     name: str
     status: Status
     version: int

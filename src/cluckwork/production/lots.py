@@ -12,7 +12,7 @@ from cluckwork.core.inputs import AnyCase, Dates, Day, Input, Quantity, Ref, Tex
 from cluckwork.core.paging import Listing, Page, PageQuery
 from cluckwork.core.service import reads, writes
 from cluckwork.core.transaction import Tx
-from cluckwork.core.values import extended
+from cluckwork.core.values import Id, extended
 from cluckwork.db.connection import Row
 from cluckwork.production import ledger
 from cluckwork.production.flocks import FlockFilter, flocks
@@ -67,13 +67,13 @@ class NewEggLot(Input):
 
 @dataclass(slots=True)
 class EggLot:
-    id: UUID
-    grade_id: UUID
+    id: Id
+    grade_id: Id
     grade: str
     source: ledger.Source
-    flock_id: UUID | None
+    flock_id: Id | None
     flock: str | None
-    entry_id: UUID | None
+    entry_id: Id | None
     laid_on: date
     age_days: int
     eggs: int

@@ -14,7 +14,7 @@ from cluckwork.core.inputs import AnyCase, Change, Count, Day, Ref, WithReason
 from cluckwork.core.paging import Listing, Page, PageQuery
 from cluckwork.core.service import reads, writes
 from cluckwork.core.transaction import Tx
-from cluckwork.core.values import extended
+from cluckwork.core.values import Id, extended
 from cluckwork.db.connection import Row
 from cluckwork.db.schema.production import bird_movements
 from cluckwork.production import entries, headcount, ledger, lots
@@ -68,11 +68,11 @@ class NewStockMovement(WithReason):
 
 @dataclass(slots=True)
 class Movement:
-    id: UUID
+    id: Id
     kind: Literal[BirdMovementKind, ledger.MovementKind]
     date: dt.date
     change: int
-    order_id: UUID | None
+    order_id: Id | None
     reason: str | None
 
 

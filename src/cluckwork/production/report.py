@@ -12,7 +12,7 @@ from cluckwork.core.paging import Cursors, Page, PageQuery
 from cluckwork.core.periods import DAY, Period, Step
 from cluckwork.core.service import reports
 from cluckwork.core.transaction import Tx
-from cluckwork.core.values import extended
+from cluckwork.core.values import Id, extended
 from cluckwork.db.connection import Row
 from cluckwork.production.counts import hen_day_rate
 from cluckwork.production.flocks import FlockFilter, flocks
@@ -56,14 +56,14 @@ class Figures:
 
 @dataclass(slots=True)
 class FlockFigures(Figures):
-    flock_id: UUID
+    flock_id: Id
     flock: str
     previous_hen_day_rate: float | None
 
 
 @dataclass(slots=True)
 class GradeFigures:
-    grade_id: UUID
+    grade_id: Id
     grade: str
     eggs: int
 

@@ -9,6 +9,7 @@ from cluckwork.core.inputs import Ref
 from cluckwork.core.paging import Listing, Page, PageQuery
 from cluckwork.core.service import reads
 from cluckwork.core.transaction import Tx
+from cluckwork.core.values import Id
 from cluckwork.db.connection import Row
 from cluckwork.production.units import units
 
@@ -52,7 +53,7 @@ class InUnit:
 
 @dataclass(slots=True)
 class GradeStock:
-    grade_id: UUID
+    grade_id: Id
     grade: str
     available: int
     available_in_unit: InUnit | None

@@ -12,7 +12,7 @@ from cluckwork.core.inputs import EARLIEST, LATEST, Dates, Ref
 from cluckwork.core.paging import Listing, Page, PageQuery
 from cluckwork.core.service import reports
 from cluckwork.core.transaction import Tx
-from cluckwork.core.values import extended
+from cluckwork.core.values import Id, extended
 from cluckwork.db.connection import Row
 from cluckwork.production import ledger
 from cluckwork.production.flocks import flocks
@@ -82,10 +82,10 @@ class TraceQuery(Dates, PageQuery):
 
 @dataclass(slots=True)
 class Delivery:
-    order_id: UUID
+    order_id: Id
     reference: str
     order_date: date
-    customer_id: UUID
+    customer_id: Id
     customer: str
     eggs: int
     withheld_eggs: int
@@ -95,12 +95,12 @@ class Delivery:
 
 @dataclass(slots=True)
 class Origin:
-    lot_id: UUID
+    lot_id: Id
     source: ledger.Source
-    flock_id: UUID | None
+    flock_id: Id | None
     flock: str | None
     laid_on: date
-    grade_id: UUID
+    grade_id: Id
     grade: str
     eggs: int
     withheld: bool

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from typing import Annotated
-from uuid import UUID
 
 from pydantic import Field
 
@@ -11,6 +10,7 @@ from cluckwork.core.errors import Invalid
 from cluckwork.core.inputs import MAX_COUNT, Name, Partial, Ref, Version, Whole
 from cluckwork.core.register import Register, Status, archivable
 from cluckwork.core.transaction import Tx
+from cluckwork.core.values import Id
 from cluckwork.db.connection import Row
 from cluckwork.db.schema import production as tables
 
@@ -36,7 +36,7 @@ class UnitPatch(UnitFields):
 
 @dataclass(slots=True)
 class Unit:
-    id: UUID
+    id: Id
     name: str
     eggs: int
     status: Status

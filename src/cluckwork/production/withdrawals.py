@@ -15,7 +15,7 @@ from cluckwork.core.lifecycle import Lifecycle, Move
 from cluckwork.core.paging import Listing, Page, PageQuery
 from cluckwork.core.service import reads, writes
 from cluckwork.core.transaction import Tx
-from cluckwork.core.values import extended
+from cluckwork.core.values import Id, extended
 from cluckwork.db.connection import Row
 from cluckwork.db.schema.production import withdrawals
 from cluckwork.production import ledger, tracing
@@ -67,8 +67,8 @@ class WithdrawalQuery(Dates, PageQuery):
 
 @dataclass(slots=True)
 class Withdrawal:
-    id: UUID
-    flock_id: UUID
+    id: Id
+    flock_id: Id
     flock: str
     date_from: date
     date_to: date

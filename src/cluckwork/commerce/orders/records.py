@@ -17,6 +17,7 @@ from cluckwork.core.money import Money
 from cluckwork.core.paging import Listing, Page, PageQuery
 from cluckwork.core.service import reads
 from cluckwork.core.transaction import Tx
+from cluckwork.core.values import Id
 from cluckwork.db.connection import Row
 
 Status = Annotated[Literal["draft", "confirmed", "cancelled", "voided"], AnyCase]
@@ -76,9 +77,9 @@ class OrderQuery(Dates, PageQuery):
 
 @dataclass(slots=True)
 class OrderLine:
-    product_id: UUID | None
+    product_id: Id | None
     product: str
-    grade_id: UUID | None
+    grade_id: Id | None
     quantity: int
     unit: str | None
     eggs: int | None
@@ -89,10 +90,10 @@ class OrderLine:
 
 @dataclass(slots=True)
 class Order:
-    id: UUID
+    id: Id
     reference: str
     external_reference: str | None
-    customer_id: UUID
+    customer_id: Id
     customer: str
     order_date: date
     due_date: date

@@ -18,7 +18,7 @@ from cluckwork.core.inputs import Day, Input, Ref, Text
 from cluckwork.core.money import Money, PositiveAmount
 from cluckwork.core.service import writes
 from cluckwork.core.transaction import Tx
-from cluckwork.core.values import extended
+from cluckwork.core.values import Id, extended
 from cluckwork.db.connection import Row
 from cluckwork.db.schema.commerce import payments
 
@@ -49,7 +49,7 @@ class CustomerPaymentInput(OrderPaymentInput):
 
 @dataclass(slots=True)
 class Allocation:
-    order_id: UUID
+    order_id: Id
     reference: str
     amount: Money
     outstanding: Money  # What is left to pay on that order.

@@ -17,6 +17,7 @@ from cluckwork.core.money import Money
 from cluckwork.core.paging import Listing, Page, PageQuery
 from cluckwork.core.service import reads, reports
 from cluckwork.core.transaction import Tx
+from cluckwork.core.values import Id
 from cluckwork.db.connection import Row
 
 Kind = Annotated[Literal["payment", "credit_note", "refund"], AnyCase]
@@ -68,16 +69,16 @@ class PaymentQuery(Dates, PageQuery):
 
 @dataclass(slots=True)
 class Payment:
-    id: UUID
+    id: Id
     kind: Kind
-    customer_id: UUID
+    customer_id: Id
     customer: str
     payment_date: date
     amount: Money
     method: Method | None  # A credit note has none.
     status: Status
     voided: bool
-    order_id: UUID | None  # The order that was named, if any.
+    order_id: Id | None  # The order that was named, if any.
     reference: str | None
     note: str | None
     reason: str | None
@@ -86,7 +87,7 @@ class Payment:
 
 @dataclass(slots=True)
 class OrderPayment:
-    id: UUID
+    id: Id
     kind: Kind
     payment_date: date
     amount: Money  # The part applied to this order.

@@ -13,7 +13,7 @@ from cluckwork.core.money import Money
 from cluckwork.core.paging import Listing, Page, PageQuery
 from cluckwork.core.service import reports
 from cluckwork.core.transaction import Tx
-from cluckwork.core.values import extended
+from cluckwork.core.values import Id, extended
 from cluckwork.db.connection import Row
 
 # Each part is an amount that a customer owes by a due date, or with no due date their credit.
@@ -97,7 +97,7 @@ class Buckets:
 
 @dataclass(slots=True)
 class CustomerAging(Buckets):
-    customer_id: UUID
+    customer_id: Id
     customer: str
 
 

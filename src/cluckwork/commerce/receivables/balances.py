@@ -12,6 +12,7 @@ from cluckwork.core.money import Money
 from cluckwork.core.paging import Listing, Page, PageQuery
 from cluckwork.core.service import reads
 from cluckwork.core.transaction import Tx
+from cluckwork.core.values import Id
 from cluckwork.db.connection import Row
 
 _LISTING = Listing(
@@ -33,7 +34,7 @@ class BalanceQuery(PageQuery):
 
 @dataclass(slots=True)
 class Balance:
-    customer_id: UUID
+    customer_id: Id
     customer: str
     confirmed_total: Money
     paid: Money

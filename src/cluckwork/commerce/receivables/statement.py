@@ -8,11 +8,12 @@ from uuid import UUID
 from cluckwork.commerce.customers import customers
 from cluckwork.commerce.payments.records import Method
 from cluckwork.core.access import SALES_ACCESS
-from cluckwork.core.inputs import EARLIEST, Dates, Ref
+from cluckwork.core.inputs import EARLIEST, LATEST, Dates, Ref
 from cluckwork.core.money import Money
 from cluckwork.core.paging import Listing, Page, PageQuery
 from cluckwork.core.service import reads
 from cluckwork.core.transaction import Tx
+from cluckwork.core.values import Id
 
 _ENTRIES = """(
     SELECT id, order_date AS day, 'order' AS kind, total_minor AS minor, reference, due_date,
@@ -47,7 +48,7 @@ class StatementQuery(Dates, PageQuery):
 
 @dataclass(slots=True)
 class StatementEntry:
-    id: UUID
+    id: Id
     kind: Literal["order", "payment", "credit_note", "refund"]
     reference: str | None  # An order's.
     due_date: date | None
@@ -60,7 +61,7 @@ class StatementEntry:
 @dataclass(slots=True)
 class Statement(Page[StatementEntry]):
     items: list[StatementEntry]
-    customer_id: UUID
+    customer_id: Id
     customer: str
     date_from: date | None
     date_to: date
@@ -78,7 +79,9 @@ async def read(tx: Tx, customer: Ref, query: StatementQuery) -> Statement:
     tx.require(SALES_ACCESS, "see statements")
     who = await customers.find(tx, customer)
     date_to = query.date_to or max(tx.today, query.date_from or tx.today)
-    period = {"customer": who["id"], "date_from": query.date_from or EARLIEST, "date_to": date_to}
+    # Like the balance, today includes what a change of time zone has left dated tomorrow.
+    last_day = date_to if date_to < tx.today else LATEST
+    period = {"customer": who["id"], "date_from": query.date_from or EARLIEST, "date_to": last_day}
     page = await _LISTING.page(tx, query, lambda _, row: row, **period)
     first_day, first_id = (
         (page.items[0]["day"], page.items[0]["id"]) if page.items else (None, None)

@@ -16,7 +16,7 @@ from cluckwork.core.paging import Listing, Page, PageQuery
 from cluckwork.core.periods import Period
 from cluckwork.core.service import reports
 from cluckwork.core.transaction import Tx
-from cluckwork.core.values import extended
+from cluckwork.core.values import Id, extended
 from cluckwork.db.connection import Row
 
 GroupBy = Annotated[Literal["day", "week", "month", "customer", "product", "grade"], AnyCase]
@@ -127,7 +127,7 @@ class SalesTotals:
 class SalesGroup:
     """A null is a figure that this grouping lacks: credit notes, for one, have no product."""
 
-    id: UUID | None = None
+    id: Id | None = None
     name: str | None = None
     date_from: date | None = None
     date_to: date | None = None
