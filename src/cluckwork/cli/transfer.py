@@ -131,7 +131,8 @@ def _told(summary: imports.ImportSummary) -> Iterator[str]:
         f"{getattr(summary, name):,} {name.replace('_', ' ')}"
         for name in ("created", "updated", "unchanged", "left_out")
     )
-    yield f"Read {summary.rows:,} row{'s' * (summary.rows != 1)} of {summary.kind}: {', '.join(counts)}."
+    rows = "1 row" if summary.rows == 1 else f"{summary.rows:,} rows"
+    yield f"Read {rows} of {summary.kind}: {', '.join(counts)}."
     yield from (f"{name.capitalize()}: {total}" for name, total in summary.totals.items())
     for nouns, names in summary.also_created.items():
         more = " and more, which --json lists" if len(names) > MAX_NAMES_SHOWN else ""

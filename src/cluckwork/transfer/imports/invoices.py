@@ -56,6 +56,8 @@ class _Invoices:
         await self._prepare(new, [id for _, _, id in marked_paid])
         async for batch in job.batches(marked_paid, counted=False):
             await self._catch_up(batch)
+        # A customer at a time, so that each balance row is rewritten once and not in every batch.
+        new.sort(key=lambda each: each.head.customer_id or each.head.customer or "")
         async for invoices in job.batches(new):
             orders = [(each, order) for each in invoices if (order := await self._order(each))]
             if not job.problems.lines:
@@ -79,6 +81,7 @@ class _Invoices:
             refs = [(known.get(each.key or b"", each.id), each.number) for each in batch]
             for invoice, order in zip(batch, await books.orders(self.tx, refs), strict=True):
                 if order is None:
+                    invoice.id = invoice.id or clock.new_id()  # Ids keep the file's order.
                     new.append(invoice)
                     continue
                 self.job.summary.unchanged += 1
@@ -137,7 +140,7 @@ class _Invoices:
                 due = storing.due_date(tx, account, day, head.due_date)
             if not complete:
                 return None
-            id, total_minor = invoice.id or clock.new_id(), total_of(lines)
+            id, total_minor = cast(UUID, invoice.id), total_of(lines)
             for row in invoice.rows:
                 with job.problems.caught(row.line):
                     check_amount(tx, row, total_minor)

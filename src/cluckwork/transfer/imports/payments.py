@@ -60,6 +60,7 @@ class _Payments:
         async for batch in job.batches(rows, counted=False):
             new += await self._sort_out(batch)
         self.accounts = await books.lock(tx, {each.customer_id for each in new})
+        new.sort(key=lambda each: each.customer_id)  # Each balance row is then rewritten once.
         async for entries in job.batches(new):
             await self._store(entries)
         for line, refund in sorted(self.refunds, key=lambda each: each[1].payment_date):
