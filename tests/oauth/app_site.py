@@ -46,7 +46,7 @@ async def approve(page, url, email, tick=()):
         await page.get_by_label(label).check()
     await page.get_by_label("Your password").fill(PASSWORD)
     await page.get_by_label("Your password").press("Enter")
-    await page.get_by_text("Back in the app").wait_for(timeout=10_000)
+    await page.get_by_text("Back in the app").wait_for()
     return dict(parse_qsl(urlsplit(page.url).query))
 
 

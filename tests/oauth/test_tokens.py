@@ -101,10 +101,18 @@ async def test_a_replayed_code_revokes_what_it_issued(app):
     assert error_of(await app.refresh(tokens)) == INVALID_GRANT
 
 
-async def test_a_code_sent_many_times_at_once_is_honoured_once(app):
-    code = await app.code()
-    replies = await asyncio.gather(*(app.exchange(code) for _ in range(8)))
-    assert sorted(reply.status_code for reply in replies) == [200] + [400] * 7
+async def test_a_code_sent_twice_at_once_is_honoured_once(farm, app):
+    code, db = await app.code(), farm.server.db
+    both_waiting = """SELECT FROM pg_stat_activity WHERE datname = current_database()
+                      AND wait_event_type = 'Lock' HAVING count(*) >= 2"""
+    async with db.across_farms() as holder:
+        await holder.execute(
+            "SELECT FROM oauth_grants WHERE farm_id = :id FOR UPDATE", id=farm.ctx.farm.id
+        )
+        replies = asyncio.gather(app.exchange(code), app.exchange(code))
+        while not replies.done() and await db.look_up(both_waiting) is None:
+            await asyncio.wait([replies], timeout=0.01)
+    assert sorted(reply.status_code for reply in await replies) == [200, 400]
 
 
 async def test_one_kind_of_secret_does_not_pass_for_another(app):
