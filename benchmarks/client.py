@@ -9,6 +9,7 @@ from urllib.parse import urlencode
 
 OLD_PROTOCOL, NEW_PROTOCOL = PROTOCOLS = ("2025-11-25", "2026-07-28")
 JSON = {"Content-Type": "application/json"}
+_IDLE_SECONDS = 60  # Reconnect before the server would close the connection.
 _META = {
     "io.modelcontextprotocol/protocolVersion": NEW_PROTOCOL,
     "io.modelcontextprotocol/clientCapabilities": {},
@@ -64,14 +65,18 @@ class Client:
         self.url = f"http://127.0.0.1:{port}"
         self.headers = {"Authorization": f"Bearer {token}"}
         self.connection = HTTPConnection("127.0.0.1", port, timeout=600)
+        self._last_used = 0.0
 
     def send(self, request: Request) -> Reply:
         headers = self.headers | request.headers
+        if time.monotonic() - self._last_used > _IDLE_SECONDS:
+            self.connection.close()
         started = time.perf_counter()
         self.connection.request(request.method, request.path, request.body or None, headers)
         response = self.connection.getresponse()
         body = response.read()
         ms = (time.perf_counter() - started) * 1000
+        self._last_used = time.monotonic()
         if response.status >= 400 or (request.path == "/mcp" and b"structuredContent" not in body):
             said = body.rpartition(b"<main")[2][:1500]  # A page's cause follows its navigation.
             raise BenchmarkFailed(

@@ -26,7 +26,6 @@ def run_every_command(tour: Tour) -> None:
     for step in ("assign-flocks", "disable", "enable", "reset-password"):
         run(f"user {step}", email, farm)
     run("token create", farm, f"--user={email}")
-    tour.client.connection.close()  # It may have idled past the server's keep-alive.
     run("token revoke", tour.newest("token"), farm)
     for command in ("user list", "token list", "verify"):
         run(command, farm)
