@@ -28,7 +28,7 @@ LIBRARIES = [
     *("alembic.command", "asyncpg", "fastapi", "httpx2", "jinja2", "limits", "mcp.server"),
     *("playwright.async_api", "pytest", "sqlalchemy.ext.asyncio", "structlog", "uvicorn"),
 ]
-PYTEST = ["-q", "--disable-plugin-autoload", "-p", "pytest_asyncio.plugin"]
+PYTEST = ["--disable-plugin-autoload", "-p", "pytest_asyncio.plugin"]
 BROKEN_IMPORT = 70
 SECONDS_A_TEST = 180
 
@@ -165,7 +165,7 @@ def check(mutants: list[Mutant], copies: list[Path]) -> bool:
         idle.put(copy)
 
     def baseline(copy: Path, tests: list[str]) -> bool:
-        run = run_tests(copy, tests, [], ["-ra"])
+        run = run_tests(copy, tests, [], ["-q", "-ra"])
         green = run.exit_code == 0 and run.outcomes == {"passed"}
         if not green:
             print(f"{run.output}\nThe baseline is not green: with no mutant, every test must pass.")

@@ -1,6 +1,6 @@
 """No input gets a 500, or a reply that breaks its schema.
 
-For a longer run: FUZZ=50 SEED=1 .venv/bin/pytest tests/guards/test_fuzzing.py
+For a longer run: FUZZ=10 SEED=1 .venv/bin/pytest tests/guards/test_fuzzing.py
 """
 
 import asyncio
