@@ -93,7 +93,7 @@ class Tour:
         """Repeat a read, but not for long if it is slow."""
         if self.run.wants(f"{label} {case}"):
             spent = 0.0
-            for _ in range(2 * self.repeats):
+            for _ in range(self.repeats):
                 if (spent := spent + self.send(label, request, case).ms) > _MS_FOR_EACH_READ:
                     break
 
