@@ -82,6 +82,8 @@ async def import_entries(job: Job[EntryRow]) -> None:
                     raise bad_cell("date", f"Row {first} has the same flock and day. Add them up.")
                 entry = history.PastEntry(id, row.date, _counts(row, fields), False, row.note)
                 by_flock[id].append((row, entry))
+    # The statistics know none of the new days, so a recount would scan them all for each one.
+    await job.tx.execute("SET LOCAL enable_nestloop = off")
     for id in sorted(by_flock):
         await _add(job, await flocks.lock(job.tx, id), by_flock[id])
         job.report(job.summary.created + job.summary.unchanged, len(rows))

@@ -32,8 +32,9 @@ async def import_customers(job: Job[CustomerRow]) -> None:
         if not row.id:
             by_name[name_key(str(row.name))].append(row)
     taken = {record["id"] for record in matches.values()}
-    for namesakes in by_name.values():
-        matches |= _match_namesakes(job, directory, namesakes, taken)
+    async for batch in job.batches(list(by_name.values()), counted=False):
+        for namesakes in batch:
+            matches |= _match_namesakes(job, directory, namesakes, taken)
     await _save(job, customers, directory, rows, matches)
 
 
