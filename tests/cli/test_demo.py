@@ -7,12 +7,12 @@ from datetime import timedelta
 from decimal import Decimal
 
 import pytest
-from cluckwork.oversight.verification import verify
 
 from cluckwork.core import clock
 from cluckwork.core.errors import Conflict
 from cluckwork.demo.folder import sample_farm
 from cluckwork.identity import farms
+from cluckwork.oversight.verification import verify
 from tests.support.farm import Client
 from tests.support.process import free_port, served
 from tests.support.server import serving

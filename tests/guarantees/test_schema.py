@@ -11,11 +11,12 @@ from alembic.migration import MigrationContext
 from cluckwork.core.transaction import transaction
 from cluckwork.db.database import FARM_ROLE
 from cluckwork.db.local import PostgresError
-from cluckwork.db.migrate import migrate, sqlalchemy_transaction
+from cluckwork.db.migrate import _MIGRATION_LOCK, migrate, sqlalchemy_transaction
 from cluckwork.db.schema import metadata
 from tests.support.database import empty_database
 from tests.support.farm import Farm
 from tests.support.postgres import connected
+from tests.support.process import eventually
 from tests.support.server import serving
 
 # Alembic's comparison leaves out checks, computed columns and the conditions of indexes.
@@ -32,6 +33,10 @@ OPEN_TO_FARMS = f"""
         SELECT FROM pg_policies WHERE tablename = relname AND qual LIKE '%cluckwork.farm%')
     FROM pg_class WHERE relnamespace = 'public'::regnamespace AND relkind IN ('r', 'v')
       AND has_any_column_privilege('{FARM_ROLE}', oid, 'SELECT, INSERT, UPDATE')
+"""
+WAITING = """
+    SELECT count(*) FROM pg_locks JOIN pg_database d ON d.oid = database
+    WHERE NOT granted AND datname = current_database()
 """
 
 
@@ -58,10 +63,20 @@ async def test_every_table_open_to_farms_is_confined_by_row(database_url):
 
 
 async def test_migrations_that_start_together_take_turns(postgres_url):
-    async with empty_database(postgres_url) as url:
-        await asyncio.gather(*(migrate(url) for _ in range(3)))
-        async with connected(url) as postgres:
-            assert await postgres.fetchval("SELECT count(*) FROM alembic_version") == 1
+    async with empty_database(postgres_url) as url, connected(url) as postgres:
+        migrations = []
+
+        async def all_are_waiting():
+            assert not any(migration.done() for migration in migrations)
+            return await postgres.fetchval(WAITING) == len(migrations)
+
+        async with postgres.transaction():
+            await postgres.execute(f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})")
+            for _ in range(3):
+                migrations.append(asyncio.create_task(migrate(url)))
+                await eventually(all_are_waiting)
+        await asyncio.gather(*migrations)
+        assert await postgres.fetchval("SELECT count(*) FROM alembic_version") == 1
 
 
 async def test_a_database_from_a_newer_version_is_refused(postgres_url):

@@ -12,6 +12,9 @@ from tests.support.postgres import connected
 from tests.support.process import accepts, eventually, served
 
 MARK = "marked"
+FAIL_AND_QUOTE = f"""
+    ALTER TABLE customers ADD CONSTRAINT t CHECK (name <> '{MARK}!' OR name::int > 0) NOT VALID
+"""
 
 
 async def test_logs_and_metrics_name_each_call_and_quote_nothing(farm, database_url):
@@ -26,10 +29,8 @@ async def test_logs_and_metrics_name_each_call_and_quote_nothing(farm, database_
         await server.http.get(f"/{MARK}?code={MARK}", headers={"Authorization": f"Bearer {MARK}"})
         await server.http.post("/mcp", content=MARK, headers=owner.headers | {"Host": MARK})
         await server.http.post("/sign-in", data={"email": f"{MARK}@b.c", "password": PASSWORD})
-        async with connected(database_url) as postgres:  # Postgres quotes the row that fails.
-            await postgres.execute(
-                f"ALTER TABLE customers ADD CONSTRAINT t CHECK (name <> '{MARK}!')"
-            )
+        async with connected(database_url) as postgres:
+            await postgres.execute(FAIL_AND_QUOTE)
             failure = await refusal(owner.post("/customers", name=f"{MARK}!"))
             await refusal(owner.write("save_customers", items=[{"name": f"{MARK}!"}]))
             await postgres.execute("ALTER TABLE customers DROP CONSTRAINT t")
@@ -45,7 +46,7 @@ async def test_logs_and_metrics_name_each_call_and_quote_nothing(farm, database_
     (line,) = [each for each in lines if each.get("request_id") == created.headers["X-Request-Id"]]
     assert (line["status"], line["farm"], line["user_id"]) == (201, farm.code, str(owner.user_id))
     failures = [each for each in lines if each["event"] == "failure"]
-    assert [each["error"] for each in failures] == ["CheckViolationError"] * 2
+    assert [each["error"] for each in failures] == ["InvalidTextRepresentationError"] * 2
     assert failures[0]["request_id"] in failure.message
     assert 'cluckwork_request_seconds_count{operation="cluckwork_list_customers"' in metrics
 
