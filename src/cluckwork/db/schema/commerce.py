@@ -163,6 +163,7 @@ payments = farm_table(
     ),
     index("payments_unapplied", "customer_id", "payment_date", "id", where="unapplied_minor > 0"),
     index("payments_credit_notes", "payment_date", where="kind = 'credit_note'"),
+    index("payments_by_order", "order_id", where="order_id IS NOT NULL"),  # For deleting a draft.
 )
 
 # What a payment or credit note put against an order. The customer and dates are copies, which
