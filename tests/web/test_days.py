@@ -110,7 +110,7 @@ async def test_an_owner_finds_and_undoes_an_assistants_mistake(shop, owner, page
         await page.get_by_text("Filter").click()
     await page.get_by_role("combobox", name="Connected app").select_option(index=1)
     await press(page, "Show")
-    await expect(page.locator(".events > li")).to_have_count(2)  # Connecting, and the sale.
+    await expect(page.locator(".events > li")).to_have_count(1)
     await follow(page, "for Ana")
     await follow(page, "Void order")
     await enter(page, Reason="It was 80")

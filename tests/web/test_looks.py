@@ -1,4 +1,4 @@
-"""Every page in Chromium: accessible, no wider than the screen, and right on paper."""
+"""The pages in Chromium: accessible, no wider than the screen, and right on paper."""
 
 import pytest
 
@@ -16,25 +16,28 @@ PROBLEMS = """async () => {
 
 
 def layouts(paths):
-    """One address for each template, since every kind's form for a move is the same."""
-    verbs = {shape_of(path).rpartition("/")[2]: path for path in sorted(paths)}
-    others = {shape_of(p): p for p in sorted(paths) if p.rpartition("/")[2] not in VERBS.values()}
-    return [*others.values(), *(verbs[verb] for verb in VERBS.values())]
+    """One address for each template: every kind's form for a move is the same one."""
+    found = {}
+    for path in sorted(paths):
+        last = path.rpartition("/")[2]
+        found[last if last in VERBS.values() else shape_of(path)] = path
+    return found.values()
 
 
-@pytest.mark.parametrize(("viewport", "scheme"), [(PHONE, "light"), (DESKTOP, "dark")])
+@pytest.mark.parametrize(
+    ("viewport", "scheme", "forms"), [(PHONE, "light", True), (DESKTOP, "dark", False)]
+)
 async def test_axe_finds_nothing_and_nothing_overflows(
-    site, new_page, node_clients, viewport, scheme
+    site, new_page, node_clients, viewport, scheme, forms
 ):
     page = await new_page(viewport=viewport, color_scheme=scheme, bypass_csp=True)
     await page.add_init_script(path=node_clients / "node_modules/axe-core/axe.min.js")
     await sign_in(page, site.farm.owner.email)
     problems = {}
-    for path in [
-        *layouts(site.pages),
-        "/orders?customer=Wide&date_from=soon",
-        "/orders?customer=Wide",
-    ]:
+    # Forms share their colours, so two of them stand for the rest in the dark.
+    paths = [path for path in site.pages if forms or "form_key" not in site.pages[path].text]
+    refused = ["/orders?customer=Wide", "/orders?date_from=soon"]
+    for path in {*layouts(paths), *refused, "/orders/new", "/entries/new"}:
         await page.goto(path)
         if found := await page.evaluate(PROBLEMS):
             problems[path] = found[:3]

@@ -44,7 +44,12 @@ def percent(farm: Farm, rate: float | None) -> str:
 
 
 def day(farm: Farm, value: date) -> str:
-    return dates.format_date(value, "medium", _locale(farm.locale))
+    return _day(value, farm.locale)
+
+
+@lru_cache(maxsize=4096)
+def _day(value: date, locale: str) -> str:
+    return dates.format_date(value, "medium", _locale(locale))
 
 
 def short_day(farm: Farm, value: date) -> str:
