@@ -21,7 +21,7 @@ check: .venv/with-dev ## Lint, types, imports and generated docs
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/lint-imports
+	$(BIN)/lint-imports --no-logo
 	$(BIN)/cluckwork docs --check
 
 mutants: .venv/with-dev ## Plant known faults, and see the tests catch each

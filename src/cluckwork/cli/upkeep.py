@@ -8,8 +8,8 @@ import typer
 
 from cluckwork.cli.books import migrated, on_database, read_settings
 from cluckwork.db import backup as backups
-from cluckwork.db.migrate import migrate as apply_revisions
 from cluckwork.db.database import Database
+from cluckwork.db.migrate import migrate as apply_revisions
 from cluckwork.identity import farms
 from cluckwork.oversight import verification
 
