@@ -50,7 +50,10 @@ class Mode:
 
 
 # A read sees one snapshot, so that a page and its totals agree.
-_SNAPSHOT = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
+# It is planned afresh each time: a kept plan assumes the average farm, which a large one is not.
+_SNAPSHOT = (
+    "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL plan_cache_mode = force_custom_plan"
+)
 _LOCKING = "BEGIN ISOLATION LEVEL READ COMMITTED"
 READ = Mode(_SNAPSHOT)
 WRITE = Mode(_LOCKING)

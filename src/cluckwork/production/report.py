@@ -105,7 +105,7 @@ async def _flock_page(
         )
 
     earlier = period.previous()
-    return await BY_FLOCK[among is not None].page(
+    return await BY_FLOCK.page(
         tx,
         query,
         show,
@@ -125,7 +125,7 @@ async def _grade_page(
     def show(tx: Tx, row: Row) -> GradeFigures:
         return GradeFigures(row["grade_id"], row["grade"], row["eggs"])
 
-    return await BY_GRADE[among is not None].page(
+    return await BY_GRADE.page(
         tx, query, show, date_from=period.date_from, date_to=period.date_to, among=among
     )
 
@@ -146,7 +146,7 @@ async def _date_page(
 
 async def _figures_of(tx: Tx, periods: list[Period], among: list[UUID] | None) -> list[Figures]:
     rows = await tx.all(
-        BY_PERIOD[among is not None],
+        BY_PERIOD,
         starts=[period.date_from for period in periods],
         ends=[period.date_to for period in periods],
         today=tx.today,

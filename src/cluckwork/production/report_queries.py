@@ -1,4 +1,4 @@
-"""The production report's SQL, each query twice: for every flock, and narrowed to `:among`."""
+"""The production report's SQL. `:among` narrows it to some flocks, unless it is null."""
 
 from uuid import UUID
 
@@ -11,9 +11,13 @@ _SUMS = """
 """
 
 
-def _entries(status: str, start: str, end: str, narrowed: bool) -> str:
+def _among(column: str) -> str:
+    return f"(CAST(:among AS uuid[]) IS NULL OR {column} = ANY(:among))"
+
+
+def _entries(status: str, start: str, end: str) -> str:
     return f"""daily_entries WHERE farm_id = :farm AND status = '{status}'
-        AND entry_date BETWEEN {start} AND {end} {"AND flock_id = ANY(:among)" if narrowed else ""}
+        AND entry_date BETWEEN {start} AND {end} AND {_among("flock_id")}
     """
 
 
@@ -23,30 +27,30 @@ def _days_kept(start: str, end: str) -> str:
     return f"GREATEST(0, {last} - GREATEST(f.placement_date, {start}) + 1)"
 
 
-def _by_period(narrowed: bool) -> str:
+def _by_period() -> str:
     days = ("p.date_from", "p.date_to")
     return f"""
-        SELECT s.*, (SELECT count(*) FROM {_entries("draft", *days, narrowed)}) AS drafts,
+        SELECT s.*, (SELECT count(*) FROM {_entries("draft", *days)}) AS drafts,
             (SELECT sum({_days_kept(*days)}) FROM flocks f
-             WHERE f.farm_id = :farm {"AND f.id = ANY(:among)" if narrowed else ""}) AS due
+             WHERE f.farm_id = :farm AND {_among("f.id")}) AS due
         FROM unnest(CAST(:starts AS date[]), CAST(:ends AS date[])) WITH ORDINALITY
              AS p (date_from, date_to, position),
-             LATERAL (SELECT {_SUMS} FROM {_entries("submitted", *days, narrowed)}) s
+             LATERAL (SELECT {_SUMS} FROM {_entries("submitted", *days)}) s
         ORDER BY p.position
     """
 
 
-def _by_flock(narrowed: bool) -> Listing:
+def _by_flock() -> Listing:
     days, earlier = (":date_from", ":date_to"), (":earlier_from", ":earlier_to")
     select = f"""
         WITH sums AS MATERIALIZED (
-            SELECT flock_id, {_SUMS} FROM {_entries("submitted", *days, narrowed)} GROUP BY 1),
+            SELECT flock_id, {_SUMS} FROM {_entries("submitted", *days)} GROUP BY 1),
         earlier AS MATERIALIZED (
             SELECT flock_id, sum(total_eggs) AS earlier_eggs, sum(opening_birds) AS earlier_hen_days
-            FROM {_entries("submitted", *earlier, narrowed)} GROUP BY 1),
+            FROM {_entries("submitted", *earlier)} GROUP BY 1),
         unsent AS MATERIALIZED (
             SELECT flock_id, count(*) AS drafts
-            FROM {_entries("draft", *days, narrowed)} GROUP BY 1)
+            FROM {_entries("draft", *days)} GROUP BY 1)
         SELECT * FROM (
             SELECT f.id AS flock_id, f.name, f.name_key, {_days_kept(*days)} AS due
             FROM flocks f WHERE f.farm_id = :farm) f
@@ -58,11 +62,11 @@ def _by_flock(narrowed: bool) -> Listing:
     return Listing("production by flock", select, {"name_key": str, "flock_id": UUID}, filters)
 
 
-def _by_grade(narrowed: bool) -> Listing:
+def _by_grade() -> Listing:
     select = f"""
         WITH sums AS MATERIALIZED (
             SELECT l.grade_id, sum(l.quantity * l.eggs_per_unit) AS eggs
-            FROM (SELECT id FROM {_entries("submitted", ":date_from", ":date_to", narrowed)}) e,
+            FROM (SELECT id FROM {_entries("submitted", ":date_from", ":date_to")}) e,
                  LATERAL (SELECT * FROM entry_grades
                           WHERE farm_id = :farm AND entry_id = e.id OFFSET 0) l
             GROUP BY 1)
@@ -72,6 +76,6 @@ def _by_grade(narrowed: bool) -> Listing:
     return Listing("production by grade", select, {"s.grade_id": UUID})
 
 
-BY_GRADE = {narrowed: _by_grade(narrowed) for narrowed in (False, True)}
-BY_PERIOD = {narrowed: _by_period(narrowed) for narrowed in (False, True)}
-BY_FLOCK = {narrowed: _by_flock(narrowed) for narrowed in (False, True)}
+BY_GRADE = _by_grade()
+BY_PERIOD = _by_period()
+BY_FLOCK = _by_flock()

@@ -19,7 +19,10 @@ Moment = sa.DateTime(timezone=True)
 
 def farm_table(name: str, *items: SchemaItem, key: tuple[str, ...] = ("id",)) -> sa.Table:
     own_id = [required("id", sa.Uuid)] if key == ("id",) else []
-    primary_key = sa.PrimaryKeyConstraint("farm_id", *key)
+    # With the name in it, the key is always the cheapest way from an id to a name.
+    is_named = any(getattr(item, "name", None) == "name_key" for item in items)
+    include = ["name"] if is_named else []
+    primary_key = sa.PrimaryKeyConstraint("farm_id", *key, postgresql_include=include)
     return sa.Table(name, metadata, required("farm_id", sa.Uuid), *own_id, *items, primary_key)
 
 

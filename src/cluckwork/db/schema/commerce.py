@@ -159,10 +159,10 @@ payments = farm_table(
         "customer_id",
         "payment_date",
         "id",
-        include="kind status amount_minor",
+        include="kind status method amount_minor",
     ),
     index("payments_unapplied", "customer_id", "payment_date", "id", where="unapplied_minor > 0"),
-    index("payments_credit_notes", "payment_date", where="kind = 'credit_note'"),
+    index("payments_by_kind", "kind", "payment_date", "id", where="kind <> 'payment'"),
     index("payments_by_order", "order_id", where="order_id IS NOT NULL"),  # For deleting a draft.
 )
 
