@@ -53,7 +53,8 @@ def schema_faults(surface):
             faults += [f"{name} {path} uses {word}" for word in field.keys() & DROPPED_BY_CLIENTS]
             if not isinstance(field.get("type"), str):
                 faults.append(f"{name} {path} has no single type")
-        faults += [f"{name} uses {word}" for word in ("anyOf",) if word in json.dumps(given)]
+        if "anyOf" in json.dumps(given):  # The walk looks through it.
+            faults.append(f"{name} uses anyOf")
         if "$ref" in json.dumps(returned):
             faults.append(f"{name} has a reference in its output schema")
     return faults
