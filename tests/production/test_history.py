@@ -5,9 +5,9 @@ import pytest
 
 from cluckwork.core.errors import Refusal
 from cluckwork.core.transaction import transaction
-from cluckwork.production.counts import Counts, GradeLine
+from cluckwork.production.entries.counts import Counts, GradeLine
+from cluckwork.production.entries.history import PastEntry, add_history, problems
 from cluckwork.production.grades import grades
-from cluckwork.production.history import PastEntry, add_history, problems
 from tests.production.steps import correct, lay, live_birds, lots, pick, stock, withdraw
 
 

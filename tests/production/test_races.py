@@ -4,7 +4,8 @@ import asyncio
 from uuid import UUID
 
 from cluckwork.core.transaction import transaction
-from cluckwork.production import drawing, withdrawals
+from cluckwork.production import withdrawals
+from cluckwork.production.stock import drawing
 from tests.production.steps import (
     correct,
     graded,

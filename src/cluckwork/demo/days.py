@@ -15,8 +15,10 @@ from cluckwork.core.context import Context
 from cluckwork.core.errors import Refusal
 from cluckwork.demo import cast, laying
 from cluckwork.demo.cast import Buyer
-from cluckwork.production import recording, stock, withdrawals
+from cluckwork.production import withdrawals
+from cluckwork.production.entries import recording
 from cluckwork.production.flocks import FlockPatch, flocks
+from cluckwork.production.stock import levels
 
 EGGS_A_TRAY = 30
 KEPT_FROM_WHOLESALE = 0.5
@@ -61,7 +63,7 @@ class Day:
     async def _sell(self, buyer: Buyer) -> None:
         ctx = self._staff["sales" if buyer.trays else "manager"]
         lines = []
-        for grade in (await stock.read(ctx, stock.StockQuery())).items:
+        for grade in (await levels.read(ctx, levels.StockQuery())).items:
             in_stock = grade.available // EGGS_A_TRAY
             usual = buyer.trays.get(grade.grade, 0) * self._chance.uniform(0.8, 1.2)
             wanted = usual if buyer.trays else in_stock * (1 - KEPT_FROM_WHOLESALE)

@@ -5,7 +5,7 @@ from datetime import date
 from random import Random
 
 from cluckwork.demo.cast import Flock
-from cluckwork.production.entry_inputs import GradeCount, NewEntry
+from cluckwork.production.entries.inputs import GradeCount, NewEntry
 
 DEATHS_A_BIRD_DAY = 0.00013
 

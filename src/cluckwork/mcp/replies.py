@@ -28,12 +28,13 @@ from cluckwork.identity.farms import FarmSettings
 from cluckwork.oversight.farm import Overview
 from cluckwork.oversight.history import Facts, HistoryEvent
 from cluckwork.oversight.transitions import Transition
-from cluckwork.production import report, stock, tracing
-from cluckwork.production.counts import GradeLine
-from cluckwork.production.entries import DailyEntry
+from cluckwork.production import report
+from cluckwork.production.entries.counts import GradeLine
+from cluckwork.production.entries.records import DailyEntry
 from cluckwork.production.flocks import Flock
 from cluckwork.production.grades import Grade
-from cluckwork.production.lots import EggLot
+from cluckwork.production.stock import levels, tracing
+from cluckwork.production.stock.lots import EggLot
 from cluckwork.production.units import Measure, Unit
 from cluckwork.production.withdrawals import Withdrawal
 
@@ -63,8 +64,8 @@ SHOWN_TEXT: dict[type, str] = {
     GradeLine: "grade unit",
     EggLot: "grade flock",
     Withdrawal: "flock",
-    stock.GradeStock: "grade",
-    stock.InUnit: "unit",
+    levels.GradeStock: "grade",
+    levels.InUnit: "unit",
     report.FlockFigures: "flock",
     report.GradeFigures: "grade",
     tracing.Delivery: "reference customer",

@@ -19,7 +19,7 @@ from cluckwork.core.values import Id
 from cluckwork.db.connection import Row
 from cluckwork.oversight.subjects import SUBJECTS
 from cluckwork.oversight.transitions import State
-from cluckwork.production.counts import GradeLine
+from cluckwork.production.entries.counts import GradeLine
 
 _MONEY_TIER_ONLY = frozenset({"credit_limit"})
 _LISTING = Listing(

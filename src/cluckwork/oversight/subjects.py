@@ -31,9 +31,12 @@ from cluckwork.core.inputs import Input, Ref, WithReason
 from cluckwork.core.lifecycle import DELETED, Lifecycle
 from cluckwork.core.register import Register
 from cluckwork.core.transaction import Tx
-from cluckwork.production import entries, lots, recording, withdrawals
+from cluckwork.production import withdrawals
+from cluckwork.production.entries import recording
+from cluckwork.production.entries import records as entries
 from cluckwork.production.flocks import flocks
 from cluckwork.production.grades import grades
+from cluckwork.production.stock import lots
 from cluckwork.production.units import units
 
 

@@ -17,10 +17,12 @@ from cluckwork.core.transaction import Tx
 from cluckwork.core.values import Id, extended
 from cluckwork.db.connection import Row
 from cluckwork.db.schema.production import bird_movements
-from cluckwork.production import entries, headcount, ledger, lots
-from cluckwork.production.counts import check_day
+from cluckwork.production import headcount
+from cluckwork.production.entries import records as entries
+from cluckwork.production.entries.counts import check_day
 from cluckwork.production.flocks import Flock, flocks
-from cluckwork.production.lots import ChangedLot
+from cluckwork.production.stock import ledger, lots
+from cluckwork.production.stock.lots import ChangedLot
 from cluckwork.production.units import UnitChoice, units
 
 BirdMovementKind = Literal["cull", "adjustment"]

@@ -14,7 +14,7 @@ from cluckwork.core.service import reports
 from cluckwork.core.transaction import Tx
 from cluckwork.core.values import Id, extended
 from cluckwork.db.connection import Row
-from cluckwork.production.counts import hen_day_rate
+from cluckwork.production.entries.counts import hen_day_rate
 from cluckwork.production.flocks import FlockFilter, flocks
 from cluckwork.production.report_queries import BY_FLOCK, BY_GRADE, BY_PERIOD
 

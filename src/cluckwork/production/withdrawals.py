@@ -18,8 +18,8 @@ from cluckwork.core.transaction import Tx
 from cluckwork.core.values import Id, extended
 from cluckwork.db.connection import Row
 from cluckwork.db.schema.production import withdrawals
-from cluckwork.production import ledger, tracing
 from cluckwork.production.flocks import FlockFilter, flocks
+from cluckwork.production.stock import ledger, tracing
 
 WithdrawalStatus = Annotated[Literal["recorded", "voided"], AnyCase]
 

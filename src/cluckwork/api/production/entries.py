@@ -7,9 +7,11 @@ from cluckwork.api.production.access import CORRECTING, READING, RECORDING
 from cluckwork.api.routing import Ctx, WriteCtx, rest_router
 from cluckwork.core.inputs import WithReason
 from cluckwork.core.paging import Page
-from cluckwork.production import entries, recording, report
-from cluckwork.production.entries import DailyEntry, EntryQuery
-from cluckwork.production.entry_inputs import Correction, NewEntry
+from cluckwork.production import report
+from cluckwork.production.entries import recording
+from cluckwork.production.entries import records as entries
+from cluckwork.production.entries.inputs import Correction, NewEntry
+from cluckwork.production.entries.records import DailyEntry, EntryQuery
 from cluckwork.production.report import Production, ProductionQuery
 
 router = rest_router("Daily entries")

@@ -8,11 +8,12 @@ from cluckwork.api.routing import Ctx, WriteCtx, rest_router
 from cluckwork.core.access import FARM_READ, SALES_FLOW
 from cluckwork.core.paging import Page, PageQuery
 from cluckwork.http.access import role, scope
-from cluckwork.production import lots, movements, stock, tracing
-from cluckwork.production.lots import ChangedLot, EggLot, LotQuery, NewEggLot
+from cluckwork.production import movements
 from cluckwork.production.movements import Movement, NewStockMovement
-from cluckwork.production.stock import GradeStock, StockQuery
-from cluckwork.production.tracing import Trace, TraceQuery
+from cluckwork.production.stock import levels, lots, tracing
+from cluckwork.production.stock.levels import GradeStock, StockQuery
+from cluckwork.production.stock.lots import ChangedLot, EggLot, LotQuery, NewEggLot
+from cluckwork.production.stock.tracing import Trace, TraceQuery
 
 router = rest_router("Stock")
 
@@ -20,7 +21,7 @@ router = rest_router("Stock")
 @router.get("/stock", dependencies=READING)
 async def read_stock(ctx: Ctx, query: Annotated[StockQuery, Query()]) -> Page[GradeStock]:
     """Read the farm's eggs by grade: available, withheld and on drafts."""
-    return await stock.read(ctx, query)
+    return await levels.read(ctx, query)
 
 
 @router.get("/stock/lots", dependencies=READING)

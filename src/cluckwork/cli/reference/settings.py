@@ -6,7 +6,7 @@ from cluckwork.cli.reference.markdown import table
 from cluckwork.commerce.orders import pricing
 from cluckwork.core import inputs, money, register, text
 from cluckwork.http import bodies
-from cluckwork.production import counts
+from cluckwork.production.entries import counts
 from cluckwork.settings import Settings
 from cluckwork.transfer.reading import table as files
 

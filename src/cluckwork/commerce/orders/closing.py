@@ -18,7 +18,7 @@ from cluckwork.core.money import Money, PositiveAmount
 from cluckwork.core.transaction import Tx
 from cluckwork.core.values import extended
 from cluckwork.db.connection import Row
-from cluckwork.production import drawing
+from cluckwork.production.stock import drawing
 
 Limit = Literal["credit_limit", "max_discount"]
 

@@ -16,7 +16,7 @@ from cluckwork.core.service import writes
 from cluckwork.core.transaction import Tx
 from cluckwork.db.connection import Row
 from cluckwork.db.schema.commerce import orders
-from cluckwork.production import drawing
+from cluckwork.production.stock import drawing
 
 _RELEASE_MONEY = """
     WITH released AS (

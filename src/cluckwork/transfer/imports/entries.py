@@ -8,8 +8,8 @@ from cluckwork.core.inputs import Count
 from cluckwork.core.service import reads
 from cluckwork.core.transaction import Tx
 from cluckwork.db.connection import Row
-from cluckwork.production import history
-from cluckwork.production.counts import NUMBERS, Counts, GradeLine
+from cluckwork.production.entries import history
+from cluckwork.production.entries.counts import NUMBERS, Counts, GradeLine
 from cluckwork.production.flocks import flocks
 from cluckwork.production.grades import grades
 from cluckwork.production.units import units

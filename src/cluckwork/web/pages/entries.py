@@ -7,9 +7,10 @@ from fastapi import Response
 
 from cluckwork.core.access import ADMIN_ONLY, ANY_ROLE, ENTRIES_WRITE, PRODUCTION_WRITE
 from cluckwork.oversight.farm import overview
-from cluckwork.production import entries, recording
-from cluckwork.production.entries import DailyEntry
-from cluckwork.production.entry_inputs import Correction, NewEntry
+from cluckwork.production.entries import recording
+from cluckwork.production.entries import records as entries
+from cluckwork.production.entries.inputs import Correction, NewEntry
+from cluckwork.production.entries.records import DailyEntry
 from cluckwork.production.flocks import flocks
 from cluckwork.web.choices import unarchived
 from cluckwork.web.forms import Filled, Form, done, form_page

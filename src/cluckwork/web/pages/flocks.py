@@ -14,8 +14,10 @@ from cluckwork.core.access import (
     SALES_FLOW,
 )
 from cluckwork.core.paging import PageQuery
-from cluckwork.production import entries, movements, tracing, withdrawals
+from cluckwork.production import movements, withdrawals
+from cluckwork.production.entries import records as entries
 from cluckwork.production.flocks import Flock, FlockPatch, FlockQuery, NewFlock, flocks
+from cluckwork.production.stock import tracing
 from cluckwork.web.choices import unarchived
 from cluckwork.web.forms import Filled, Form, done, form_page
 from cluckwork.web.pages.records import reading, show_record

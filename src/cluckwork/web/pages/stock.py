@@ -6,8 +6,9 @@ from fastapi import Response
 
 from cluckwork.core.access import ADMIN_ONLY, ANY_ROLE, FARM_MANAGE
 from cluckwork.core.paging import PageQuery
-from cluckwork.production import lots, movements, stock
+from cluckwork.production import movements
 from cluckwork.production.grades import grades
+from cluckwork.production.stock import levels, lots
 from cluckwork.production.units import units
 from cluckwork.web.choices import unarchived
 from cluckwork.web.forms import Filled, done, form_page
@@ -19,10 +20,10 @@ router = page_router()
 
 @router.get("/stock", dependencies=reading(ANY_ROLE))
 async def stock_page(form: Filled) -> Response:
-    levels = await stock.read(form.ctx, stock.StockQuery())
+    by_grade = await levels.read(form.ctx, levels.StockQuery())
     page = await form.find(lots.page, lots.LotQuery)
     named = await unarchived(form.ctx, grades)
-    return form.show("egg_lot/list.html", stock=levels, page=page, grades=named)
+    return form.show("egg_lot/list.html", stock=by_grade, page=page, grades=named)
 
 
 @form_page(router, "/stock/new", ADMIN_ONLY, FARM_MANAGE)

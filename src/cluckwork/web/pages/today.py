@@ -14,8 +14,10 @@ from cluckwork.commerce.receivables import aging, summary
 from cluckwork.core.access import ADMIN_ONLY, ANY_ROLE, SALES_ACCESS
 from cluckwork.core.context import Context
 from cluckwork.core.register import NameQuery
-from cluckwork.production import entries, report, stock
+from cluckwork.production import report
+from cluckwork.production.entries import records as entries
 from cluckwork.production.flocks import flocks
+from cluckwork.production.stock import levels
 from cluckwork.web import charts
 from cluckwork.web.formats import exact
 from cluckwork.web.pages.records import reading
@@ -42,7 +44,7 @@ async def today_page(request: Request, ctx: Ctx) -> Response:
         "today/today.html",
         today=today,
         unrecorded=await report.read(ctx, unrecorded),
-        stock=await stock.read(ctx, stock.StockQuery()),
+        stock=await levels.read(ctx, levels.StockQuery()),
         **await laying(ctx),
         **await _money(ctx) if ctx.caller.may(SALES_ACCESS) else {},
     )

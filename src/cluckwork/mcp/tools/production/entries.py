@@ -8,9 +8,11 @@ from cluckwork.core.paging import Page
 from cluckwork.mcp.factories import transition_tool
 from cluckwork.mcp.registry import Tools
 from cluckwork.oversight.subjects import SUBJECTS
-from cluckwork.production import entries, recording, report
-from cluckwork.production.entries import DailyEntry
-from cluckwork.production.entry_inputs import Correction, NewEntry
+from cluckwork.production import report
+from cluckwork.production.entries import recording
+from cluckwork.production.entries import records as entries
+from cluckwork.production.entries.inputs import Correction, NewEntry
+from cluckwork.production.entries.records import DailyEntry
 
 tools = Tools("Daily entries", PRODUCTION_WRITE, ENTRIES_WRITE)
 

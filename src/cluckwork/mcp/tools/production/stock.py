@@ -9,7 +9,8 @@ from cluckwork.core.errors import Invalid
 from cluckwork.core.inputs import AnyCase, Ref
 from cluckwork.core.paging import Page, PageQuery
 from cluckwork.mcp.registry import Tools, Variant
-from cluckwork.production import lots, movements, stock, tracing
+from cluckwork.production import movements
+from cluckwork.production.stock import levels, lots, tracing
 
 tools = Tools("Stock", ANY_ROLE, FARM_MANAGE)
 
@@ -26,11 +27,11 @@ class StockMovementArgs(movements.NewStockMovement):
 
 
 @tools.read(mirrors=["read_stock"])
-async def read_stock(ctx: Context, args: stock.StockQuery) -> Page[stock.GradeStock]:
+async def read_stock(ctx: Context, args: levels.StockQuery) -> Page[levels.GradeStock]:
     """What can we sell? Returns the farm's stock by grade, in single eggs: available, withheld for
     medicine, on draft orders and on draft entries, and the oldest sellable lot's age. Give unit to
     have what is available in trays or the like too. Drafts neither add to it nor reserve it."""
-    return await stock.read(ctx, args)
+    return await levels.read(ctx, args)
 
 
 @tools.read(mirrors=["list_egg_lots", "get_egg_lot"])

@@ -13,11 +13,11 @@ from cluckwork.core.text import MAX_TEXT_LENGTH
 from cluckwork.core.transaction import Tx
 from cluckwork.db.connection import Row
 from cluckwork.db.schema.production import daily_entries, entry_grades
-from cluckwork.production import entries
-from cluckwork.production.counts import NUMBERS, Counts, check_day, check_possible
-from cluckwork.production.entries import LIFECYCLE, DailyEntry
-from cluckwork.production.entry_inputs import Correction, NewEntry, grade_lines
-from cluckwork.production.entry_writes import entry_row, line_rows, rewrite, settle
+from cluckwork.production.entries import records
+from cluckwork.production.entries.counts import NUMBERS, Counts, check_day, check_possible
+from cluckwork.production.entries.inputs import Correction, NewEntry, grade_lines
+from cluckwork.production.entries.records import LIFECYCLE, DailyEntry
+from cluckwork.production.entries.storing import entry_row, line_rows, rewrite, settle
 from cluckwork.production.flocks import flocks
 
 
@@ -30,7 +30,7 @@ async def record(tx: Tx, data: NewEntry) -> DailyEntry:
     if data.total_eggs is None and not data.grades and not any(numbers.values()):
         raise Invalid("invalid_input", "Give the counts. For a day with no eggs, total_eggs is 0.")
     counts = Counts.of(await grade_lines(tx, data.grades), **numbers)
-    if existing := await entries.on_day(tx, flock["id"], day):
+    if existing := await records.on_day(tx, flock["id"], day):
         return await _record_again(tx, flock, existing, counts, data)
     check_possible(counts)
     id, status = clock.new_id(), "submitted" if data.submit else "draft"
@@ -42,14 +42,14 @@ async def record(tx: Tx, data: NewEntry) -> DailyEntry:
 
 @writes
 async def submit(tx: Tx, id: UUID) -> DailyEntry:
-    flock, entry = await entries.lock(tx, id)
+    flock, entry = await records.lock(tx, id)
     LIFECYCLE.check(tx, entry.status, "submitted")
     return await rewrite(tx, flock, entry, entry.counts(), "submitted", status="submitted")
 
 
 @writes
 async def delete(tx: Tx, id: UUID) -> DailyEntry:
-    _, entry = await entries.lock(tx, id)
+    _, entry = await records.lock(tx, id)
     LIFECYCLE.check(tx, entry.status, DELETED)
     await tx.execute("DELETE FROM daily_entries WHERE farm_id = :farm AND id = :id", id=id)
     tx.audit("daily_entry", id, DELETED, before=entry)
@@ -58,7 +58,7 @@ async def delete(tx: Tx, id: UUID) -> DailyEntry:
 
 @writes
 async def void(tx: Tx, id: UUID, data: WithReason) -> DailyEntry:
-    flock, entry = await entries.lock(tx, id)
+    flock, entry = await records.lock(tx, id)
     LIFECYCLE.check(tx, entry.status, "voided")
     columns = {"status": "voided", "reason": data.reason, "opening_birds": None}
     return await rewrite(tx, flock, entry, entry.counts(), "voided", **columns)
@@ -67,7 +67,7 @@ async def void(tx: Tx, id: UUID, data: WithReason) -> DailyEntry:
 @writes
 async def correct(tx: Tx, id: UUID, data: Correction) -> DailyEntry:
     tx.require(ADMIN_ONLY, "correct an entry")
-    flock, entry = await entries.lock(tx, id)
+    flock, entry = await records.lock(tx, id)
     if entry.status != "submitted":
         raise Conflict(
             "not_submitted",

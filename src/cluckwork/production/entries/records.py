@@ -16,7 +16,7 @@ from cluckwork.core.service import reads
 from cluckwork.core.transaction import Tx
 from cluckwork.core.values import Id
 from cluckwork.db.connection import Row
-from cluckwork.production.counts import NUMBERS, Counts, GradeLine, hen_day_rate
+from cluckwork.production.entries.counts import NUMBERS, Counts, GradeLine, hen_day_rate
 from cluckwork.production.flocks import FlockFilter, flocks
 
 EntryStatus = Annotated[Literal["draft", "submitted", "voided"], AnyCase]

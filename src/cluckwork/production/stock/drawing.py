@@ -5,9 +5,9 @@ from uuid import UUID
 
 from cluckwork.core.errors import Invalid
 from cluckwork.core.transaction import Tx
-from cluckwork.production import ledger
 from cluckwork.production.grades import grades
-from cluckwork.production.ledger import LotKey, Posting
+from cluckwork.production.stock import ledger
+from cluckwork.production.stock.ledger import LotKey, Posting
 
 # Most orders end within the first few lots, and a farm may hold thousands.
 _BATCH_SIZES = (4, 32, 256, 2048)

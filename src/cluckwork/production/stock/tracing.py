@@ -14,8 +14,8 @@ from cluckwork.core.service import reports
 from cluckwork.core.transaction import Tx
 from cluckwork.core.values import Id, extended
 from cluckwork.db.connection import Row
-from cluckwork.production import ledger
 from cluckwork.production.flocks import flocks
+from cluckwork.production.stock import ledger
 
 _FIND_ORDER = """
     SELECT id FROM orders WHERE farm_id = :farm

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from cluckwork.core.inputs import AnyCase, Count, Day, Input, Ref, Text, Version, WithReason
 from cluckwork.core.transaction import Tx
-from cluckwork.production.counts import MAX_LINES, GradeLine
+from cluckwork.production.entries.counts import MAX_LINES, GradeLine
 from cluckwork.production.grades import grades
 from cluckwork.production.units import UnitChoice, units
 

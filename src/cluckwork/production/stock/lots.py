@@ -14,9 +14,9 @@ from cluckwork.core.service import reads, writes
 from cluckwork.core.transaction import Tx
 from cluckwork.core.values import Id, extended
 from cluckwork.db.connection import Row
-from cluckwork.production import ledger
 from cluckwork.production.flocks import FlockFilter, flocks
 from cluckwork.production.grades import grades
+from cluckwork.production.stock import ledger
 from cluckwork.production.units import Measure, UnitChoice, units
 
 _LOTS = """

@@ -9,10 +9,12 @@ from cluckwork.core.errors import Conflict
 from cluckwork.core.transaction import Tx
 from cluckwork.db.connection import Row
 from cluckwork.db.schema.production import daily_entries, entry_grades
-from cluckwork.production import entries, headcount, ledger
-from cluckwork.production.counts import Counts, check_graded, check_possible
-from cluckwork.production.entries import DailyEntry
-from cluckwork.production.ledger import LotKey, NewLot, Posting
+from cluckwork.production import headcount
+from cluckwork.production.entries import records
+from cluckwork.production.entries.counts import Counts, check_graded, check_possible
+from cluckwork.production.entries.records import DailyEntry
+from cluckwork.production.stock import ledger
+from cluckwork.production.stock.ledger import LotKey, NewLot, Posting
 
 _DELETE_LINES = "DELETE FROM entry_grades WHERE farm_id = :farm AND entry_id = :entry"
 _LOTS = """
@@ -52,7 +54,7 @@ async def settle(
     tx: Tx, flock: Row, id: UUID, before: DailyEntry | None, action: str
 ) -> DailyEntry:
     """Make birds and lots agree with the entry as it is now stored, and audit it."""
-    entry = await entries.load(tx, id)
+    entry = await records.load(tx, id)
     if entry.status == "submitted":
         check_graded(entry.counts(), entry.stocked)
     if entry.status != "draft":
@@ -60,7 +62,7 @@ async def settle(
         await headcount.recount(tx, flock, entry.date, old.deaths - new.deaths)
         if entry.stocked:
             await _restock(tx, entry, old.by_grade(), new.by_grade(), action)
-        entry = await entries.load(tx, id)
+        entry = await records.load(tx, id)
     tx.audit("daily_entry", id, action, before, entry)
     return entry
 

@@ -11,11 +11,12 @@ from cluckwork.core.errors import Conflict, Refusal
 from cluckwork.core.transaction import Tx
 from cluckwork.db.connection import Row
 from cluckwork.db.schema.production import daily_entries, entry_grades
-from cluckwork.production import headcount, ledger
-from cluckwork.production.counts import Counts, check_day, check_graded, check_possible
-from cluckwork.production.entry_writes import entry_row, line_rows
+from cluckwork.production import headcount
+from cluckwork.production.entries.counts import Counts, check_day, check_graded, check_possible
+from cluckwork.production.entries.storing import entry_row, line_rows
 from cluckwork.production.flocks import flocks, refuse_archived
-from cluckwork.production.ledger import NewLot
+from cluckwork.production.stock import ledger
+from cluckwork.production.stock.ledger import NewLot
 
 _BATCH = 2000
 _DAYS_TAKEN = """
