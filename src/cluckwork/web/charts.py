@@ -9,7 +9,7 @@ from decimal import Decimal
 from cluckwork.commerce.receivables.summary import SalesSummary
 from cluckwork.core.context import Farm
 from cluckwork.core.money import Money
-from cluckwork.production.report import Production
+from cluckwork.production.report import Figures, Production
 from cluckwork.web import formats
 
 _Datum = tuple[date, Decimal | None, str]
@@ -39,6 +39,7 @@ def laying(farm: Farm, production: Production) -> Chart:
             formats.percent(farm, each.hen_day_rate),
         )
         for each in production.items
+        if isinstance(each, Figures)
     ]
     rates = [rate for _, rate, _ in data if rate is not None] or [Decimal(0)]
     # A line may start above zero, but always spans enough that a wobble does not look like a fall.
