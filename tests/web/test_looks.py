@@ -15,6 +15,17 @@ PROBLEMS = """async () => {
 }"""
 
 
+@pytest.fixture
+def axe_page(new_page, node_clients):
+    async def open_as_owner(farm, **options):
+        page = await new_page(bypass_csp=True, **options)
+        await page.add_init_script(path=node_clients / "node_modules/axe-core/axe.min.js")
+        await sign_in(page, farm.owner.email)
+        return page
+
+    return open_as_owner
+
+
 def layouts(paths):
     """One address for each template: every kind's form for a move is the same one."""
     found = {}
@@ -27,12 +38,8 @@ def layouts(paths):
 @pytest.mark.parametrize(
     ("viewport", "scheme", "forms"), [(PHONE, "light", True), (DESKTOP, "dark", False)]
 )
-async def test_axe_finds_nothing_and_nothing_overflows(
-    site, new_page, node_clients, viewport, scheme, forms
-):
-    page = await new_page(viewport=viewport, color_scheme=scheme, bypass_csp=True)
-    await page.add_init_script(path=node_clients / "node_modules/axe-core/axe.min.js")
-    await sign_in(page, site.farm.owner.email)
+async def test_axe_finds_nothing_and_nothing_overflows(site, axe_page, viewport, scheme, forms):
+    page = await axe_page(site.farm, viewport=viewport, color_scheme=scheme)
     problems = {}
     # Forms share their colours, so two of them stand for the rest in the dark.
     paths = [path for path in site.pages if forms or "form_key" not in site.pages[path].text]
@@ -42,6 +49,12 @@ async def test_axe_finds_nothing_and_nothing_overflows(
         if found := await page.evaluate(PROBLEMS):
             problems[path] = found[:3]
     assert problems == {}
+
+
+async def test_axe_finds_nothing_in_a_new_farms_first_steps(farm, axe_page):
+    page = await axe_page(farm)
+    assert "Start here" in await page.inner_text("main")
+    assert await page.evaluate(PROBLEMS) == []
 
 
 async def test_an_order_prints_as_an_invoice_with_no_private_notes(site, page):
