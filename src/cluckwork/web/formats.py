@@ -71,7 +71,8 @@ def counted(farm: Farm, count: int, noun: str) -> str:
 
 
 def decimal_mark(farm: Farm) -> str:
-    return numbers.get_decimal_symbol(_locale(farm.locale))
+    """The one to type. A few locales write a third mark, which a keypad may lack."""
+    return "," if numbers.get_decimal_symbol(_locale(farm.locale)) == "," else "."
 
 
 def exact(value: Money) -> Decimal:
