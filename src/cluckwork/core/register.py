@@ -3,7 +3,6 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from typing import Annotated, Any, ClassVar, Generic, Literal, TypeVar
 from uuid import UUID
 
@@ -14,7 +13,7 @@ from sqlalchemy import Table
 from cluckwork.core import clock
 from cluckwork.core.access import Policy
 from cluckwork.core.audit import Kind
-from cluckwork.core.errors import Conflict, Invalid, Refusal
+from cluckwork.core.errors import Conflict, Invalid
 from cluckwork.core.inputs import AnyCase, Name, Partial, Ref
 from cluckwork.core.lifecycle import DELETED, Lifecycle, Move, check_version
 from cluckwork.core.names import Names
@@ -22,14 +21,11 @@ from cluckwork.core.paging import Listing, Page, PageQuery
 from cluckwork.core.service import reads, writes
 from cluckwork.core.text import containing, name_key
 from cluckwork.core.transaction import Tx
-from cluckwork.core.values import Id
 from cluckwork.db.connection import Row
 
 View = TypeVar("View")
 Changes = dict[str, Any]
 Status = Annotated[Literal["active", "archived"], AnyCase]
-MatchOn = Annotated[Literal["name", "id", "none"], AnyCase]
-MAX_BATCH = 100
 
 BY_NAME = {"r.name_key": str, "r.id": UUID}
 NAME_FILTERS = {
@@ -47,26 +43,6 @@ class NameQuery(PageQuery):
     def filters(self) -> dict[str, Any]:
         search = self.search and containing(self.search)
         return {"search": search, "status": self.status, "unarchived": not self.status}
-
-
-@dataclass(frozen=True, slots=True)
-class Upsert:
-    id: UUID | None
-    version: int | None
-    changes: Changes
-
-
-@dataclass(slots=True)
-class SavedItem(Generic[View]):
-    id: Id
-    name: str
-    outcome: Literal["created", "updated", "unchanged"]
-    record: View
-
-
-@dataclass(slots=True)
-class Saved(Generic[View]):
-    items: list[SavedItem[View]]
 
 
 def archivable(kind: Kind, policy: Policy, deleting: Policy) -> Lifecycle:
@@ -94,12 +70,10 @@ class Register(ABC, Generic[View]):
         self.kind: Kind = self.lifecycle.kind
         self.names = Names(self.kind, self.table.name, self.select, self.marks)
         self._listing = Listing(self.kind, self.select, BY_NAME, NAME_FILTERS)
-        saved = Saved[self.view]  # type: ignore[name-defined]
         self.page = reads(self._page)
         self.get = reads(self.load)
         self.create = writes(self._create, operation=f"{self.kind}.create", returns=self.view)
         self.update = writes(self._update, operation=f"{self.kind}.update", returns=self.view)
-        self.save = writes(self._save, operation=f"{self.kind}.save", returns=saved)
         self.move = writes(self.apply_move, operation=f"{self.kind}.move", returns=self.view)
 
     @abstractmethod
@@ -205,35 +179,6 @@ class Register(ABC, Generic[View]):
         current = await self.lock(tx, ref)
         check_version(current["version"], getattr(data, "version", None))
         return self.show(tx, await self.change(tx, current, data.changes()))
-
-    async def _save(self, tx: Tx, items: list[Upsert], match_on: MatchOn) -> Saved[View]:
-        await tx.take_turns(f"save {self.kind}")  # Or two calls could both create one name.
-        saved = []
-        for position, item in enumerate(items):
-            try:
-                saved.append(await self._upsert(tx, item, match_on))
-            except Refusal as refusal:
-                refusal.message = f"items.{position}: {refusal.message} Nothing was saved."
-                raise
-        return Saved(saved)
-
-    async def _upsert(self, tx: Tx, item: Upsert, match_on: MatchOn) -> SavedItem[View]:
-        id, changes = item.id, dict(item.changes)
-        if (id is None and match_on == "id") or (id and match_on == "none"):
-            raise Invalid("invalid_input", "match_on `id` needs an id, and `none` takes none.")
-        by_name = id is None and match_on == "name" and changes.get("name")
-        if by_name and (match := await self.names.find_if_any(tx, by_name)):
-            id = match["id"]
-            del changes["name"]  # Matching "maria" must not respell "María".
-        if id is None:
-            (row,) = await self.add(tx, [changes])
-            return SavedItem(row["id"], row["name"], "created", self.show(tx, row))
-        current = await self.lock(tx, id)
-        check_version(current["version"], item.version)
-        row = await self.change(tx, current, changes)
-        return SavedItem(
-            id, row["name"], "unchanged" if row is current else "updated", self.show(tx, row)
-        )
 
     async def _checked(self, tx: Tx, changes: Changes, current: Row | None) -> Changes:
         for name in self.required:

@@ -23,7 +23,7 @@ from cluckwork.commerce.receivables.statement import Statement, StatementEntry
 from cluckwork.commerce.receivables.summary import SalesGroup
 from cluckwork.core.money import Money
 from cluckwork.core.paging import Page
-from cluckwork.core.register import SavedItem
+from cluckwork.core.upserts import SavedItem
 from cluckwork.identity.farms import FarmSettings
 from cluckwork.oversight.farm import Overview
 from cluckwork.oversight.history import Facts, HistoryEvent

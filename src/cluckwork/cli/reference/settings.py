@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from cluckwork.cli.reference.markdown import table
 from cluckwork.commerce.orders import pricing
-from cluckwork.core import inputs, money, register, text
+from cluckwork.core import inputs, money, text, upserts
 from cluckwork.http import bodies
 from cluckwork.production.entries import counts
 from cluckwork.settings import Settings
@@ -30,7 +30,7 @@ def limits_page() -> Iterator[str]:
         ("Levels of nesting in JSON", bodies.MAX_NESTING, "too_deep"),
         ("Lines in an order or a credit note", pricing.MAX_LINES, "invalid_input"),
         ("Grade lines in a daily entry", counts.MAX_LINES, "invalid_input"),
-        ("Items in a batch", register.MAX_BATCH, "invalid_input"),
+        ("Items in a batch", upserts.MAX_BATCH, "invalid_input"),
         ("Characters in a name", text.MAX_NAME_LENGTH, "invalid_input"),
         ("Characters in a note or a reason", text.MAX_TEXT_LENGTH, "invalid_input"),
         ("A quantity or a count", inputs.MAX_COUNT, "invalid_input"),

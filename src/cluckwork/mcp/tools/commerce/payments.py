@@ -1,4 +1,4 @@
-from typing import Annotated, Literal
+from typing import Annotated, Literal, TypeVar
 
 from pydantic import Field
 
@@ -9,9 +9,11 @@ from cluckwork.core.context import Context
 from cluckwork.core.errors import Invalid
 from cluckwork.core.inputs import AnyCase, Input, Ref
 from cluckwork.core.paging import Page, PageQuery
-from cluckwork.mcp.factories import narrowed, transition_tool
+from cluckwork.mcp.factories import transition_tool
 from cluckwork.mcp.registry import Tools, Variant
 from cluckwork.oversight.subjects import SUBJECTS
+
+M = TypeVar("M", bound=Input)
 
 tools = Tools("Payments", SALES_ACCESS, SALES_WRITE)
 
@@ -33,7 +35,7 @@ class PaymentArgs(Repeatable, receiving.CustomerPaymentInput):
 
 class CreditArgs(Repeatable, credit_notes.CreditFields):
     kind: Annotated[Literal["credit_note", "refund"], AnyCase] = Field(
-        description="`credit_note` or `refund`."
+        "credit_note", description="`credit_note` or `refund`."
     )
     customer: Ref | None = Field(None, description="Name or id. Needed unless `order` is given.")
     method: records.Method | None = Field(None, description=f"For a refund: {records.METHODS}")
@@ -58,7 +60,7 @@ async def list_payments(ctx: Context, args: records.PaymentQuery) -> records.Pay
 async def record_payment(ctx: Context, args: PaymentArgs) -> Receipt:
     """Record money received. For a customer it settles their open orders, oldest due first; for
     one order it may not overpay. Returns the payment's id, its allocations to orders and what the
-    customer still owes. If the user gave no method, ask. Undo it with
+    customer still owes. Undo it with
     cluckwork_transition_payment."""
     return await receiving.pay(
         ctx,
@@ -84,11 +86,17 @@ async def record_credit(ctx: Context, args: CreditArgs) -> Receipt:
     if args.kind == "refund":
         if args.lines or args.order:
             raise Invalid("invalid_input", "A refund takes a customer, not lines or an order.")
-        return await refunds.issue(ctx, args.customer, narrowed(args, refunds.NewRefund), hold)
+        return await refunds.issue(ctx, args.customer, _narrowed(args, refunds.NewRefund), hold)
     if args.method:
-        raise Invalid("invalid_input", "method: a credit note has none, since no money moves.")
-    note = narrowed(args, credit_notes.NewCreditNote)
+        raise Invalid("invalid_input", "method: a credit note has none. Is the kind `refund`?")
+    note = _narrowed(args, credit_notes.NewCreditNote)
     return await credit_notes.issue(ctx, args.customer, note, hold)
+
+
+def _narrowed(args: Input, model: type[M]) -> M:
+    """The part of a tool's arguments that one service takes, checked by that service's model."""
+    given = args.model_fields_set & model.model_fields.keys()
+    return model.model_validate({name: getattr(args, name) for name in given})
 
 
 transition_tool(

@@ -1,0 +1,75 @@
+"""Saving a batch of named records: each is created or updated, all or nothing."""
+
+from dataclasses import dataclass
+from typing import Annotated, Generic, Literal
+from uuid import UUID
+
+from cluckwork.core.errors import Invalid, Refusal
+from cluckwork.core.inputs import AnyCase
+from cluckwork.core.lifecycle import check_version
+from cluckwork.core.register import Changes, Register, View
+from cluckwork.core.service import Service, writes
+from cluckwork.core.transaction import Tx
+from cluckwork.core.values import Id
+
+MatchOn = Annotated[Literal["name", "id", "none"], AnyCase]
+MAX_BATCH = 100
+
+
+@dataclass(frozen=True, slots=True)
+class Upsert:
+    id: UUID | None
+    version: int | None
+    changes: Changes
+
+
+@dataclass(slots=True)
+class SavedItem(Generic[View]):
+    id: Id
+    name: str
+    outcome: Literal["created", "updated", "unchanged"]
+    record: View
+
+
+@dataclass(slots=True)
+class Saved(Generic[View]):
+    items: list[SavedItem[View]]
+
+
+def saving(register: Register[View]) -> Service[[list[Upsert], MatchOn], Saved[View]]:
+    """The service that saves batches of this register's records."""
+
+    async def save(tx: Tx, items: list[Upsert], match_on: MatchOn) -> Saved[View]:
+        await tx.take_turns(f"save {register.kind}")  # Or two calls could both create one name.
+        saved = []
+        for position, item in enumerate(items):
+            try:
+                saved.append(await _upsert(tx, register, item, match_on))
+            except Refusal as refusal:
+                refusal.message = f"items.{position}: {refusal.message} Nothing was saved."
+                raise
+        return Saved(saved)
+
+    result = Saved[register.view]  # type: ignore[name-defined]
+    return writes(save, operation=f"{register.kind}.save", returns=result)
+
+
+async def _upsert(
+    tx: Tx, register: Register[View], item: Upsert, match_on: MatchOn
+) -> SavedItem[View]:
+    id, changes = item.id, dict(item.changes)
+    if (id is None and match_on == "id") or (id and match_on == "none"):
+        raise Invalid("invalid_input", "match_on `id` needs an id, and `none` takes none.")
+    by_name = id is None and match_on == "name" and changes.get("name")
+    if by_name and (match := await register.names.find_if_any(tx, by_name)):
+        id = match["id"]
+        del changes["name"]  # Matching "maria" must not respell "María".
+    if id is None:
+        (row,) = await register.add(tx, [changes])
+        return SavedItem(row["id"], row["name"], "created", register.show(tx, row))
+    current = await register.lock(tx, id)
+    check_version(current["version"], item.version)
+    row = await register.change(tx, current, changes)
+    return SavedItem(
+        id, row["name"], "unchanged" if row is current else "updated", register.show(tx, row)
+    )

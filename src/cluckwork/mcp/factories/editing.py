@@ -1,0 +1,86 @@
+"""Tools that set a record's fields."""
+
+from collections.abc import Sequence
+from typing import Any
+from uuid import UUID
+
+from pydantic import Field
+
+from cluckwork.core.access import Policy
+from cluckwork.core.context import Context
+from cluckwork.core.errors import Invalid
+from cluckwork.core.inputs import Input, Partial, Ref, Version
+from cluckwork.core.register import Register
+from cluckwork.core.upserts import MAX_BATCH, MatchOn, Saved, Upsert, saving
+from cluckwork.mcp.factories.parts import Service, choice, model_with, named, spelled
+from cluckwork.mcp.registry import Tools
+
+
+def save_tool(
+    tools: Tools, register: Register[Any], fields: type[Partial], description: str
+) -> None:
+    """`save_<kind>s`: create or partly update a batch, all or nothing, with a result for each."""
+    kind, save = register.kind, saving(register)
+
+    async def run(ctx: Context, args: Any) -> Any:
+        items = [Upsert(item.id, item.version, _changes(item, fields)) for item in args.items]
+        return await save(ctx, items, args.match_on)
+
+    optional = [name for name in fields.model_fields if name not in register.required]
+    keys = {
+        "id": (UUID | None, Field(None, description="Updates that record.")),
+        "version": (Version | None, Field(None, description="If given, a stale one fails.")),
+    }
+    item = model_with("Item", fields, keys | _clear_field(optional))
+    batch = Field(min_length=1, max_length=MAX_BATCH, description="Give only the fields to set.")
+    match_on = Field(
+        "name",
+        description="For items with no id: `name` updates the record of that name or else "
+        "creates it, `none` always creates, `id` refuses them.",
+    )
+    shape = {"items": (list[item], batch), "match_on": (MatchOn, match_on)}  # type: ignore[valid-type]
+    saved = Saved[register.view]  # type: ignore[name-defined]
+    tools.write(mirrors=[f"create_{kind}", f"update_{kind}"], destructive=True)(
+        named(run, f"save_{kind}s", description, model_with("Save", Input, shape), saved)
+    )
+
+
+def update_tool(
+    tools: Tools,
+    name: str,
+    description: str,
+    service: Service,
+    patch: type[Partial],
+    result: type,
+    *,
+    clearable: Sequence[str],
+    target: str | None = None,
+    policy: Policy | None = None,
+) -> None:
+    """A partial update, mirroring the route of the same name. `target` describes its `id`."""
+
+    async def run(ctx: Context, args: Any) -> Any:
+        data = patch.model_construct(**_changes(args, patch) | {"version": args.version})
+        return await (service(ctx, args.id, data) if target else service(ctx, data))
+
+    key = {"id": (Ref, Field(description=target))} if target else {}
+    arguments = model_with("Update", patch, key | _clear_field(clearable))
+    tools.write(policy=policy, mirrors=[name], destructive=True)(
+        named(run, name, description, arguments, result)
+    )
+
+
+def _clear_field(names: Sequence[str]) -> dict[str, Any]:
+    """Clients send null for what they mean to leave alone, so clearing is asked for by name."""
+    if not names:
+        return {}
+    described: Any = Field([], description=f"Fields to empty: {spelled(names)}.")
+    return {"clear": (list[choice(names)], described)}  # type: ignore[misc]
+
+
+def _changes(args: Partial, fields: type[Partial]) -> dict[str, Any]:
+    changes = {name: value for name, value in args.changes().items() if name in fields.model_fields}
+    cleared = getattr(args, "clear", ())
+    if both := changes.keys() & cleared:
+        raise Invalid("invalid_input", f"{', '.join(sorted(both))}: both given and cleared.")
+    return changes | dict.fromkeys(cleared)
