@@ -64,5 +64,5 @@ def add_register_routes(
     add("POST", many, f"create_{kind}", f"Add a {kind}.", writing, status_code=201)(create)
     add("GET", one, f"get_{kind}", f"Read one {kind}.", reading)(get)
     add("PATCH", one, f"update_{kind}", "Change the given fields; null clears.", writing)(update)
-    for to, policy in {move.to: move.policy for move in register.lifecycle.moves}.items():
+    for to, policy in register.lifecycle.policies.items():
         add_move(to, policy)

@@ -1,6 +1,7 @@
 """Customers. Two may share a name."""
 
 from dataclasses import dataclass
+from typing import Annotated
 from uuid import UUID
 
 from pydantic import Field
@@ -24,6 +25,10 @@ from cluckwork.core.transaction import Tx
 from cluckwork.core.values import Id
 from cluckwork.db.connection import Row
 from cluckwork.db.schema import commerce as tables
+
+CustomerFilter = Annotated[
+    Ref | None, Field(validation_alias="customer_id", description="Name or id.")
+]
 
 
 class CustomerFields(Partial):

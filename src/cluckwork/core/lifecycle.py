@@ -35,6 +35,7 @@ class Lifecycle:
         self.kind: Kind = kind
         self.noun = kind.replace("_", " ")
         self.moves = moves
+        self.policies = {move.to: move.policy for move in moves}  # By the state that they lead to.
 
     def moves_from(self, status: str) -> list[Move]:
         return [move for move in self.moves if move.source == status]

@@ -34,9 +34,6 @@ class Period:
             return Period(date(year, month + 1, 1), start - DAY)
         return Period(start - (after - start), start - DAY)
 
-    def days_shared_with(self, start: date, end: date) -> int:
-        return max(0, (min(end, self.date_to) - max(start, self.date_from)).days + 1)
-
     def part_at(self, day: date, step: Step) -> "Period":
         """The day, week (from Monday) or month that holds `day`, cut to this period."""
         start = end = day

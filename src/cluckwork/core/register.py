@@ -93,7 +93,9 @@ class Register(ABC, Generic[View]):
         return await self.names.find(tx, ref, self.visible_ids(tx))
 
     async def find_active(self, tx: Tx, ref: Ref) -> Row:
-        row = await self.find(tx, ref)
+        return self.refuse_archived(await self.find(tx, ref))
+
+    def refuse_archived(self, row: Row) -> Row:
         if row["status"] == "archived":
             raise Invalid(
                 "archived", f'The {self.kind} "{row["name"]}" is archived. Make it active first.'

@@ -7,6 +7,8 @@ from uuid import UUID
 from pydantic import GetPydanticSchema, WithJsonSchema
 from pydantic_core import core_schema
 
+from cluckwork.db.connection import Row
+
 T = TypeVar("T")
 
 # An id in a reply. Pydantic takes a slow path for asyncpg's subclass of UUID, which `str` avoids.
@@ -17,6 +19,11 @@ Id = Annotated[
     ),
     WithJsonSchema({"type": "string", "format": "uuid"}),
 ]
+
+
+def from_row(cls: type[T], row: Row) -> T:
+    """A dataclass whose fields are the row's columns of the same names."""
+    return cls(*[row[name] for name in cls.__dataclass_fields__])  # type: ignore[attr-defined]
 
 
 def extended(value: Any, subclass: Callable[..., T], *more: Any) -> T:

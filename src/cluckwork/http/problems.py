@@ -31,14 +31,21 @@ def database_unavailable() -> errors.Unavailable:
     )
 
 
+def our_fault(request_id: str) -> str:
+    return f"Something went wrong on our side. The request id is {request_id}."
+
+
 def status_of(refusal: errors.Refusal) -> int:
     return next(status for kind, status in _STATUS.items() if isinstance(refusal, kind))
 
 
+def retry_header(refusal: errors.Refusal) -> dict[str, str]:
+    wait = refusal.details.get("retry_after_seconds")
+    return {"Retry-After": str(wait)} if wait else {}
+
+
 def refused(refusal: errors.Refusal, challenge: str | None = None) -> Response:
-    headers = {"WWW-Authenticate": challenge} if challenge else {}
-    if wait := refusal.details.get("retry_after_seconds"):
-        headers["Retry-After"] = str(wait)
+    headers = ({"WWW-Authenticate": challenge} if challenge else {}) | retry_header(refusal)
     return problem(status_of(refusal), refusal.code, refusal.message, refusal.details, headers)
 
 

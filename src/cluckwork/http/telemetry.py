@@ -14,7 +14,7 @@ from pydantic_core import to_json
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from cluckwork.http.problems import problem
+from cluckwork.http.problems import our_fault, problem
 
 log = structlog.get_logger()
 
@@ -98,7 +98,7 @@ class Telemetry:
         except Exception as error:
             log_failure(error, request_id)
             if not status:  # Otherwise the server drops the unfinished reply's connection.
-                detail = f"Something went wrong on our side. The request id is {request_id}."
+                detail = our_fault(request_id)
                 await problem(500, "internal_error", detail)(scope, receive, send_tagged)
         seconds = time.perf_counter() - started
         # A name from the code, never the URL, which can hold a search or an OAuth code.

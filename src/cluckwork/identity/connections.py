@@ -142,5 +142,4 @@ async def disconnect(tx: Tx, connection_id: UUID) -> None:
 @writes
 async def switch(tx: Tx, on: bool) -> None:
     tx.require(OWNER_ONLY, "switch connected apps on or off")
-    current = await tx.one("SELECT * FROM farms WHERE id = :farm FOR NO KEY UPDATE")
-    await farms.store(tx, current, {"connected_apps_enabled": on})
+    await farms.store(tx, await farms.lock(tx), {"connected_apps_enabled": on})

@@ -18,7 +18,7 @@ from cluckwork.core.lifecycle import check_version
 from cluckwork.core.money import Currency, Percent
 from cluckwork.core.service import reads, writes
 from cluckwork.core.transaction import Tx
-from cluckwork.core.values import Id
+from cluckwork.core.values import Id, from_row
 from cluckwork.db.connection import Row
 from cluckwork.db.database import Database
 from cluckwork.db.schema.identity import farms
@@ -136,9 +136,13 @@ async def load(tx: Tx) -> FarmSettings:
 get = reads(load)
 
 
+async def lock(tx: Tx) -> Row:
+    return await tx.one(f"{_OWN_FARM} FOR NO KEY UPDATE")
+
+
 @writes
 async def update(tx: Tx, data: FarmPatch) -> FarmSettings:
-    current = await tx.one(f"{_OWN_FARM} FOR NO KEY UPDATE")
+    current = await lock(tx)
     check_version(current["version"], data.version)
     values = data.changes()
     for name, value in values.items():
@@ -184,7 +188,7 @@ def _currency_columns(currency: Currency) -> dict[str, Any]:
 
 
 def _settings(row: Row) -> FarmSettings:
-    settings = FarmSettings(*(row[name] for name in FarmSettings.__dataclass_fields__))
+    settings = from_row(FarmSettings, row)
     if settings.max_discount_percent is not None:
         settings.max_discount_percent = float(settings.max_discount_percent)
     return settings

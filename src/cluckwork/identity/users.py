@@ -13,6 +13,7 @@ from cluckwork.core.errors import Conflict, Invalid, NotFound
 from cluckwork.core.inputs import Input, Name
 from cluckwork.core.service import reads, writes
 from cluckwork.core.transaction import Tx
+from cluckwork.core.values import from_row
 from cluckwork.db.connection import Row
 from cluckwork.db.schema.identity import users
 from cluckwork.identity import passwords
@@ -149,4 +150,4 @@ async def _secret(password: str | None) -> tuple[str | None, dict[str, Any]]:
 
 
 def _user(row: Row) -> User:
-    return User(*(row[name] for name in User.__dataclass_fields__))
+    return from_row(User, row)

@@ -11,7 +11,7 @@ from mcp.shared.exceptions import MCPError
 
 from cluckwork.core.errors import Refusal
 from cluckwork.db.database import DatabaseUnavailable
-from cluckwork.http.problems import database_unavailable
+from cluckwork.http.problems import database_unavailable, our_fault
 from cluckwork.http.telemetry import log_failure
 from cluckwork.mcp.calls import ServedTool, refused
 
@@ -55,8 +55,7 @@ def build_server(tools: Mapping[str, ServedTool]) -> Server[Any]:
         except Exception as error:
             log_failure(error, state["request_id"])
             state["refusal"] = "internal_error"
-            message = f"Something went wrong on our side. The request id is {state['request_id']}."
-            raise MCPError(mcp_types.INTERNAL_ERROR, message) from None
+            raise MCPError(mcp_types.INTERNAL_ERROR, our_fault(state["request_id"])) from None
 
     server: Server[Any] = Server(
         "cluckwork",

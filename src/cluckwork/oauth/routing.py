@@ -10,7 +10,7 @@ from fastapi.routing import APIRoute
 from cluckwork.core.errors import Invalid, Refusal, TooLarge, Unavailable
 from cluckwork.db.database import DatabaseUnavailable
 from cluckwork.http.bodies import BoundedRequest
-from cluckwork.http.problems import status_of
+from cluckwork.http.problems import retry_header, status_of
 
 # Any site may call these, because no cookie counts here. "*" leaves out Authorization.
 _HEADERS = {
@@ -59,6 +59,5 @@ def _refused(request: Request, refusal: Refusal) -> Response:
     else:
         status = status_of(refusal)
         error = "invalid_request" if isinstance(refusal, TooLarge) else "temporarily_unavailable"
-    wait = refusal.details.get("retry_after_seconds")
     body = {"error": error, "error_description": refusal.message}
-    return JSONResponse(body, status, {"Retry-After": str(wait)} if wait else None)
+    return JSONResponse(body, status, retry_header(refusal))

@@ -58,7 +58,7 @@ async def read(tx: Tx, events: Sequence[AuditEvent]) -> Labels:
     ids = defaultdict(list)
     for event in events:
         ids[event.kind].append(event.record_id)
-    records = {}
+    records: dict[UUID, str] = {}
     for kind in ids.keys() & _LABELS.keys():
         table, label = _LABELS[kind]
         sql = f"SELECT r.id, {label} FROM {table} r WHERE r.farm_id = :farm AND r.id = ANY(:ids)"

@@ -13,7 +13,7 @@ from cluckwork.core.inputs import AnyCase, Day, Name, Partial, Quantity, Ref, Ve
 from cluckwork.core.lifecycle import DELETED, Lifecycle, Move
 from cluckwork.core.register import Changes, NameQuery, Register
 from cluckwork.core.transaction import Tx
-from cluckwork.core.values import Id
+from cluckwork.core.values import Id, from_row
 from cluckwork.db.connection import Row
 from cluckwork.db.schema import production as tables
 from cluckwork.production import headcount
@@ -104,7 +104,7 @@ class Flocks(Register[Flock]):
 
     def show(self, tx: Tx, row: Row) -> Flock:
         latest = [CurrentWithdrawal(*each) for each in row["withdrawals"]]
-        flock = Flock(*(row[name] for name in Flock.__dataclass_fields__))
+        flock = from_row(Flock, row)
         flock.withdrawals = [each for each in latest if each.date_to >= tx.today]
         return flock
 
@@ -117,7 +117,7 @@ class Flocks(Register[Flock]):
         return row
 
     async def lock_unarchived(self, tx: Tx, ref: Ref) -> Row:
-        return refuse_archived(await self.lock(tx, ref))
+        return self.refuse_archived(await self.lock(tx, ref))
 
     async def columns(self, tx: Tx, changes: Changes, current: Row | None) -> Changes:
         for name in ("placement_date", "depleted_on"):
@@ -132,10 +132,8 @@ class Flocks(Register[Flock]):
         if current is None:
             return changes | {"live_birds": changes["initial_count"]}
         await _check_span(tx, dict(current) | changes)
-        if (
-            more := changes.get("initial_count", current["initial_count"])
-            - current["initial_count"]
-        ):
+        placed = current["initial_count"]
+        if more := changes.get("initial_count", placed) - placed:
             await headcount.recount(tx, current, current["placement_date"], more)
         return changes
 
@@ -144,12 +142,6 @@ class Flocks(Register[Flock]):
             last_day = None if values["status"] == "active" else current["depleted_on"] or tx.today
             values = values | {"depleted_on": last_day}
         return await super().store(tx, current, values, action)
-
-
-def refuse_archived(flock: Row) -> Row:
-    if flock["status"] == "archived":
-        raise Invalid("archived", f'The flock "{flock["name"]}" is archived. Make it active first.')
-    return flock
 
 
 async def _check_span(tx: Tx, flock: Changes) -> None:

@@ -9,7 +9,7 @@ from cluckwork.core.access import ADMIN_ONLY
 from cluckwork.core.inputs import Name, Partial, Version
 from cluckwork.core.register import Register, Status, archivable
 from cluckwork.core.transaction import Tx
-from cluckwork.core.values import Id
+from cluckwork.core.values import Id, from_row
 from cluckwork.db.connection import Row
 from cluckwork.db.schema import production as tables
 
@@ -44,7 +44,7 @@ class Grades(Register[Grade]):
     view = Grade
 
     def show(self, tx: Tx, row: Row) -> Grade:
-        return Grade(row["id"], row["name"], row["status"], row["version"])
+        return from_row(Grade, row)
 
     async def after_adding(self, tx: Tx, ids: list[UUID]) -> None:
         await tx.insert(tables.stock_levels, [{"grade_id": id} for id in ids])

@@ -9,8 +9,9 @@ from cluckwork.core.access import ADMIN_ONLY
 from cluckwork.core.errors import Invalid
 from cluckwork.core.inputs import MAX_COUNT, Name, Partial, Ref, Version, Whole
 from cluckwork.core.register import Register, Status, archivable
+from cluckwork.core.text import name_key
 from cluckwork.core.transaction import Tx
-from cluckwork.core.values import Id
+from cluckwork.core.values import Id, from_row
 from cluckwork.db.connection import Row
 from cluckwork.db.schema import production as tables
 
@@ -59,7 +60,16 @@ class Units(Register[Unit]):
     view = Unit
 
     def show(self, tx: Tx, row: Row) -> Unit:
-        return Unit(row["id"], row["name"], row["eggs"], row["status"], row["version"])
+        return from_row(Unit, row)
+
+    async def find(self, tx: Tx, ref: Ref) -> Row:
+        """People count in "trays" and "boxes". A unit with that very name comes first."""
+        if isinstance(ref, str):
+            key = name_key(ref)
+            for name in dict.fromkeys([key, key.removesuffix("s"), key.removesuffix("es")]):
+                if row := await self.names.find_if_any(tx, name):
+                    return row
+        return await super().find(tx, ref)
 
     async def measure(self, tx: Tx, ref: Ref | None) -> tuple[str, int]:
         """A unit's name and its eggs. With no unit, a count is in single eggs."""

@@ -15,7 +15,7 @@ from cluckwork.core.lifecycle import Lifecycle, Move
 from cluckwork.core.paging import Listing, Page, PageQuery
 from cluckwork.core.service import reads, writes
 from cluckwork.core.transaction import Tx
-from cluckwork.core.values import Id, extended
+from cluckwork.core.values import Id, extended, from_row
 from cluckwork.db.connection import Row
 from cluckwork.db.schema.production import withdrawals
 from cluckwork.production.flocks import FlockFilter, flocks
@@ -85,7 +85,7 @@ class RecordedWithdrawal(Withdrawal):
 
 
 def show(tx: Tx, row: Row) -> Withdrawal:
-    return Withdrawal(*(row[name] for name in Withdrawal.__dataclass_fields__))
+    return from_row(Withdrawal, row)
 
 
 async def load(tx: Tx, id: UUID) -> Withdrawal:

@@ -8,7 +8,7 @@ from uuid import UUID
 from pydantic import Field
 
 from cluckwork.commerce import ledger
-from cluckwork.commerce.customers import customers
+from cluckwork.commerce.customers import CustomerFilter, customers
 from cluckwork.core.access import ADMIN_ONLY, SALES_ACCESS, SALES_FLOW
 from cluckwork.core.errors import Conflict, NotFound
 from cluckwork.core.inputs import AnyCase, Dates, Ref
@@ -68,7 +68,7 @@ _LISTING = Listing(
 
 class OrderQuery(Dates, PageQuery):
     order: Ref | None = Field(None, description="One order's id, reference or imported number.")
-    customer: Ref | None = Field(None, validation_alias="customer_id", description="Name or id.")
+    customer: CustomerFilter = None
     status: Status | None = Field(
         None, description="`draft`, `confirmed`, `cancelled` or `voided`."
     )

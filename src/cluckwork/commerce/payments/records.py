@@ -7,7 +7,7 @@ from uuid import UUID
 
 from pydantic import Field
 
-from cluckwork.commerce.customers import customers
+from cluckwork.commerce.customers import CustomerFilter, customers
 from cluckwork.commerce.orders import records as orders
 from cluckwork.core.access import ADMIN_ONLY, SALES_ACCESS
 from cluckwork.core.errors import NotFound
@@ -17,7 +17,7 @@ from cluckwork.core.money import Money
 from cluckwork.core.paging import Listing, Page, PageQuery
 from cluckwork.core.service import reads, reports
 from cluckwork.core.transaction import Tx
-from cluckwork.core.values import Id
+from cluckwork.core.values import Id, extended
 from cluckwork.db.connection import Row
 
 Kind = Annotated[Literal["payment", "credit_note", "refund"], AnyCase]
@@ -26,6 +26,8 @@ Method = Annotated[
     Literal["cash", "check", "card", "bank_transfer", "mobile_payment", "other"], AnyCase
 ]
 METHODS = "`cash`, `check`, `card`, `bank_transfer`, `mobile_payment` or `other`."
+# It defaults to `other`, since assuming cash would put the cash box out.
+ReceivedBy = Annotated[Method, Field(description=f"{METHODS} Leave it out if it was not said.")]
 
 LIFECYCLE = Lifecycle("payment", Move("recorded", "voided", ADMIN_ONLY, needs_reason=True))
 
@@ -62,7 +64,7 @@ _OF_ORDER = Listing(
 
 
 class PaymentQuery(Dates, PageQuery):
-    customer: Ref | None = Field(None, validation_alias="customer_id", description="Name or id.")
+    customer: CustomerFilter = None
     kind: Kind | None = Field(None, description="`payment`, `credit_note` or `refund`.")
     method: Method | None = Field(None, description=METHODS)
 
@@ -167,7 +169,7 @@ async def page(tx: Tx, query: PaymentQuery) -> Payments:
     }
     found = await _LISTING.page(tx, query, show, **filters)
     sums = await tx.all(_TOTALS.format(conditions=_LISTING.conditions(filters)), **filters)
-    return Payments(found.items, found.complete, found.next_cursor, _totals(tx, sums))
+    return extended(found, Payments, _totals(tx, sums))
 
 
 @reads

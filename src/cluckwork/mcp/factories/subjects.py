@@ -42,8 +42,7 @@ def transition_tool(
         moved = await step.take(ctx, args.id, given)
         return extended(moved, result, args.to == DELETED) if DELETED in steps else moved
 
-    moves = subject.lifecycle.moves
-    reasoned = [move.to for move in moves if move.needs_reason]
+    reasoned = [move.to for move in subject.lifecycle.moves if move.needs_reason]
     needed = f" Needed for {spelled(reasoned)}." if reasoned else ""
     found_by = f"Its id or {subject.named}." if subject.named else "Its id."
     shape = {
@@ -52,7 +51,7 @@ def transition_tool(
         **{n: (f.annotation, f) for step in steps.values() for n, f in _fields(step.input).items()},
         "reason": (Text | None, Field(None, description=f"Why.{needed}")),
     }
-    policies = {move.to: move.policy for move in moves}
+    policies = subject.lifecycle.policies
     variants = [Variant({"to": to}, policies[to], f"{VERBS[to]}_{kind}") for to in steps]
     tools.write(policy=policy, variants=variants, destructive=True)(
         named(

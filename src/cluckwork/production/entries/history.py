@@ -14,7 +14,7 @@ from cluckwork.db.schema.production import daily_entries, entry_grades
 from cluckwork.production import headcount
 from cluckwork.production.entries.counts import Counts, check_day, check_graded, check_possible
 from cluckwork.production.entries.storing import entry_row, line_rows
-from cluckwork.production.flocks import flocks, refuse_archived
+from cluckwork.production.flocks import flocks
 from cluckwork.production.stock import ledger
 from cluckwork.production.stock.ledger import NewLot
 
@@ -87,7 +87,7 @@ async def _problems(
     for position, entry in enumerate(entries):
         flock = locked[entry.flock_id]
         try:
-            check_day(refuse_archived(flock), tx.not_in_future(entry.day, "date"))
+            check_day(flocks.refuse_archived(flock), tx.not_in_future(entry.day, "date"))
             check_possible(entry.counts)
             check_graded(entry.counts, entry.stocked)
             if (entry.flock_id, entry.day) in taken:

@@ -58,8 +58,7 @@ async def grade_lines(
     found = {}
     for ref in dict.fromkeys(line.grade for line in given):
         row = await grades.find(tx, ref)
-        usable = row["status"] == "active" or row["id"] in in_use
-        found[ref] = row if usable else await grades.find_active(tx, ref)
+        found[ref] = row if row["id"] in in_use else grades.refuse_archived(row)
     sizes = {ref: await units.measure(tx, ref) for ref in dict.fromkeys(g.unit for g in given)}
     return [
         GradeLine.of(found[g.grade]["id"], found[g.grade]["name"], g.quantity, *sizes[g.unit])

@@ -12,7 +12,7 @@ from cluckwork.core.inputs import EARLIEST, LATEST, Dates, Ref
 from cluckwork.core.paging import Listing, Page, PageQuery
 from cluckwork.core.service import reports
 from cluckwork.core.transaction import Tx
-from cluckwork.core.values import Id, extended
+from cluckwork.core.values import Id, extended, from_row
 from cluckwork.db.connection import Row
 from cluckwork.production.flocks import flocks
 from cluckwork.production.stock import ledger
@@ -134,7 +134,7 @@ async def follow(tx: Tx, query: TraceQuery) -> Trace:
         listing, sold, row_type = _ORIGINS, _TO_ORDER, Origin
 
     def show(tx: Tx, row: Row) -> Delivery | Origin:
-        return row_type(*(row[name] for name in row_type.__dataclass_fields__))
+        return from_row(row_type, row)
 
     page: Page[Delivery | Origin] = await listing.page(tx, query, show, **params)
     totals = await tx.one(f"SELECT {_TOTALS} FROM ({sold}) sold", **params)
