@@ -41,17 +41,24 @@ def saving(register: Register[View]) -> Service[[list[Upsert], MatchOn], Saved[V
 
     async def save(tx: Tx, items: list[Upsert], match_on: MatchOn) -> Saved[View]:
         await tx.take_turns(f"save {register.kind}")  # Or two calls could both create one name.
-        saved = []
+        saved: dict[UUID, SavedItem[View]] = {}
         for position, item in enumerate(items):
             try:
-                saved.append(await _upsert(tx, register, item, match_on))
+                result = await _upsert(tx, register, item, match_on)
+                if result.id in saved:
+                    raise Invalid(
+                        "repeated_item",
+                        f'An earlier item is also the {register.kind} "{result.name}". '
+                        "Give each record once.",
+                    )
+                saved[result.id] = result
             except Refusal as refusal:
                 refusal.message = f"items.{position}: {refusal.message} Nothing was saved."
                 raise
-        return Saved(saved)
+        return Saved(list(saved.values()))
 
-    result = Saved[register.view]  # type: ignore[name-defined]
-    return writes(save, operation=f"{register.kind}.save", returns=result)
+    returns = Saved[register.view]  # type: ignore[name-defined]
+    return writes(save, operation=f"{register.kind}.save", returns=returns)
 
 
 async def _upsert(
