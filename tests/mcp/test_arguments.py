@@ -90,3 +90,21 @@ async def test_a_resent_call_is_one_write_and_a_dry_run_none(owner):
     assert (preview["dry_run"], first["replayed"], first["dry_run"]) == (True, False, False)
     assert again == first | {"replayed": True}
     assert len((await owner.tool("list_sales_orders"))["items"]) == 1
+
+
+async def test_a_payment_with_no_method_is_not_counted_as_cash(owner):
+    await owner.write("record_sale", **sale("Ana", 300))
+    assert (await owner.write("record_payment", customer="Ana", amount=500))["method"] == "other"
+    assert (await owner.write("record_credit", customer="Ana", amount=5))["kind"] == "credit_note"
+    cash = await owner.tool("list_payments", method="cash")
+    assert cash["totals"]["net"]["amount"] == "0.00"
+
+
+async def test_a_unit_may_be_plural_unless_another_has_that_name(owner):
+    async def eggs_in(unit):
+        return (await owner.write("add_egg_lot", grade="Large", quantity=1, unit=unit))["eggs"]
+
+    await owner.write("save_units", items=[{"name": "box", "eggs": 6}])
+    assert [await eggs_in(unit) for unit in ("Trays", "cases", "boxes", "eggs")] == [30, 360, 6, 1]
+    await owner.write("save_units", items=[{"name": "trays", "eggs": 60}])
+    assert await eggs_in("trays") == 60

@@ -110,3 +110,9 @@ def test_unlisted_text_is_left_out_and_what_cannot_be_reviewed_is_refused():
     for unsafe in (dict[str, str], Noted | int):
         with pytest.raises(TypeError):
             reply_type(unsafe)
+
+
+async def test_two_items_for_one_record_are_refused_rather_than_merged(farm):
+    items = [{"name": "Ana", "phone": "1"}, {"name": "ana", "phone": "2"}]
+    assert (await refusal(farm.owner.write("save_customers", items=items))).code == "repeated_item"
+    assert (await farm.owner.tool("list_customers"))["items"] == []

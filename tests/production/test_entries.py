@@ -60,7 +60,7 @@ async def test_grades_must_equal_the_total_less_losses_to_submit(farm, house, to
         ({"deaths": 1001}, "too_few_birds"),
         ({"total_eggs": 3, "cracked": 4}, "losses_exceed_total"),
         ({"total_eggs": 11}, "grades_do_not_match"),
-        ({"grades": graded(1, unit="trays")}, "unknown_name"),
+        ({"grades": graded(1, unit="crate")}, "unknown_name"),
         ({"grades": graded(100_000_000, unit="case")}, "invalid_input"),
         ({"grades": []}, "invalid_input"),
     ],

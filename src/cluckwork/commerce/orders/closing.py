@@ -10,7 +10,7 @@ from cluckwork.commerce import ledger
 from cluckwork.commerce.orders import records
 from cluckwork.commerce.orders.pricing import Line, eggs_by_grade
 from cluckwork.commerce.payments import receiving
-from cluckwork.commerce.payments.records import METHODS, Method, Payment
+from cluckwork.commerce.payments.records import Payment, ReceivedBy
 from cluckwork.core.access import ADMIN_ONLY, SALES_ACCESS
 from cluckwork.core.errors import Invalid
 from cluckwork.core.inputs import Input, Text
@@ -25,7 +25,7 @@ Limit = Literal["credit_limit", "max_discount"]
 
 class PaidNow(Input):
     amount: PositiveAmount | None = Field(None, description="Default: the order's total.")
-    method: Method = Field(description=METHODS)
+    method: ReceivedBy = "other"
     reference: Text | None = Field(None, description="Such as a receipt number.")
 
 

@@ -10,7 +10,7 @@ from pydantic import Field
 from cluckwork.commerce import duplicates, ledger
 from cluckwork.commerce.customers import customers
 from cluckwork.commerce.orders import records as orders
-from cluckwork.commerce.payments.records import METHODS, Kind, Method, Payment
+from cluckwork.commerce.payments.records import Kind, Method, Payment, ReceivedBy
 from cluckwork.core import clock
 from cluckwork.core.access import SALES_ACCESS
 from cluckwork.core.errors import Conflict, Invalid
@@ -38,7 +38,7 @@ class Entry(Input):
 
 class OrderPaymentInput(Entry):
     amount: PositiveAmount = Field(description='In the farm\'s currency, such as "500".')
-    method: Method = Field(description=METHODS)
+    method: ReceivedBy = "other"
 
 
 class CustomerPaymentInput(OrderPaymentInput):

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from cluckwork.commerce import ledger
 from cluckwork.commerce.payments import receiving
-from cluckwork.commerce.payments.records import Payment
+from cluckwork.commerce.payments.records import METHODS, Method, Payment
 from cluckwork.core.access import ADMIN_ONLY
 from cluckwork.core.errors import Invalid
 from cluckwork.core.inputs import Ref, Text
@@ -24,6 +24,7 @@ _RETURN = """
 
 
 class NewRefund(receiving.OrderPaymentInput):
+    method: Method = Field(description=METHODS)
     reason: Text | None = Field(None, description="Why. Kept for people to read.")
 
 
