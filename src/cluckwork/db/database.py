@@ -3,7 +3,7 @@
 import asyncio
 from collections import defaultdict
 from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
 from dataclasses import dataclass
 from typing import Any, Self, TypeAlias
 from uuid import UUID
@@ -91,8 +91,7 @@ class Database:
     async def __aexit__(self, *_: object) -> None:
         await self._pool.close()
 
-    @asynccontextmanager
-    async def as_farm(self, farm_id: UUID, mode: Mode) -> AsyncIterator[Driver]:
+    def as_farm(self, farm_id: UUID, mode: Mode) -> AbstractAsyncContextManager[Driver]:
         """A transaction that row-level security confines to one farm. Commits on leaving."""
         shares = [self._shares[farm_id]]
         if mode.heavy:
@@ -100,8 +99,7 @@ class Database:
         begin = (
             f"{_begin(mode)}; SET LOCAL ROLE {FARM_ROLE}; SET LOCAL cluckwork.farm = '{farm_id}'"
         )
-        async with self._borrow(begin, shares, mode.transaction_seconds) as driver:
-            yield driver
+        return self._borrow(begin, shares, mode.transaction_seconds)
 
     @asynccontextmanager
     async def across_farms(self) -> AsyncIterator[Connection]:
@@ -118,32 +116,48 @@ class Database:
     async def _borrow(
         self, begin: str | None, shares: list[asyncio.Semaphore], seconds: int | None
     ) -> AsyncIterator[Driver]:
-        async with AsyncExitStack() as held:
-            try:
-                async with asyncio.timeout(POOL_WAIT_SECONDS):
-                    for share in shares:
-                        await held.enter_async_context(share)
-                    driver = await held.enter_async_context(self._pool.acquire())
-            except (OSError, asyncpg.PostgresError, asyncpg.InterfaceError) as error:
+        driver = await self._acquire(shares)
+        try:
+            async with asyncio.timeout(seconds):
+                if begin:
+                    await driver.execute(begin)
+                yield driver
+                # Postgres answers a COMMIT after a swallowed error with "ROLLBACK".
+                if begin and await driver.execute("COMMIT") != "COMMIT":
+                    raise RuntimeError("The transaction had failed and was rolled back.")
+        except Exception as error:
+            rolled_back = not isinstance(error, TimeoutError) and await _roll_back(driver)
+            if not rolled_back:
+                _close(driver)
+            if not rolled_back or isinstance(error, _PASSING):
                 raise DatabaseUnavailable(type(error).__name__) from error
-            try:
-                async with asyncio.timeout(seconds):
-                    if begin:
-                        await driver.execute(begin)
-                    yield driver
-                    # Postgres answers a COMMIT after a swallowed error with "ROLLBACK".
-                    if begin and await driver.execute("COMMIT") != "COMMIT":
-                        raise RuntimeError("The transaction had failed and was rolled back.")
-            except Exception as error:
-                rolled_back = not isinstance(error, TimeoutError) and await _roll_back(driver)
-                if not rolled_back:
-                    _close(driver)
-                if not rolled_back or isinstance(error, _PASSING):
-                    raise DatabaseUnavailable(type(error).__name__) from error
-                raise
-            except BaseException:
-                _close(driver)  # A cancelled caller cannot wait for a rollback.
-                raise
+            raise
+        except BaseException:
+            _close(driver)  # A cancelled caller cannot wait for a rollback.
+            raise
+        finally:
+            _give_back(shares)
+            await self._pool.release(driver)
+
+    async def _acquire(self, shares: list[asyncio.Semaphore]) -> Driver:
+        """Take each share and then a connection, or end up holding nothing."""
+        held = []
+        try:
+            async with asyncio.timeout(POOL_WAIT_SECONDS):
+                for share in shares:
+                    await share.acquire()
+                    held.append(share)
+                return await self._pool.acquire()
+        except BaseException as error:
+            _give_back(held)
+            if isinstance(error, OSError | asyncpg.PostgresError | asyncpg.InterfaceError):
+                raise DatabaseUnavailable(type(error).__name__) from error
+            raise
+
+
+def _give_back(shares: list[asyncio.Semaphore]) -> None:
+    for share in shares:
+        share.release()
 
 
 def _begin(mode: Mode) -> str:
