@@ -1,7 +1,7 @@
 """The pages of docs/reference, read from the assembled app so that nothing is left out."""
 
 from cluckwork.app import create_app
-from cluckwork.cli.reference import access, commands, settings, tools
+from cluckwork.cli.reference import access, commands, limits, settings, tools
 from cluckwork.http.access import declared_routes
 from cluckwork.settings import Settings
 
@@ -17,6 +17,6 @@ def pages() -> dict[str, str]:
         "access.md": access.page([each.tool for each in served], routes),
         "commands.md": commands.page(),
         "settings.md": settings.page(),
-        "limits.md": settings.limits_page(),
+        "limits.md": limits.page(),
     }
     return {name: "\n\n".join([_NOTICE, *page]) + "\n" for name, page in blocks.items()}
