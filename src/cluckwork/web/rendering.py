@@ -7,7 +7,7 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from cluckwork.core.errors import Refusal, Unauthenticated
-from cluckwork.http.problems import status_of
+from cluckwork.http.problems import retry_header, status_of
 from cluckwork.web import vocabulary
 from cluckwork.web.cookies import csrf_token
 
@@ -37,10 +37,9 @@ def render(
     if refusal is None:
         return HTMLResponse(html)
     request.state.refusal = refusal.code
-    wait = refusal.details.get("retry_after_seconds")
     # A 401 promises an HTTP challenge, and a form is none.
     status = 403 if isinstance(refusal, Unauthenticated) else status_of(refusal)
-    return HTMLResponse(html, status, {"Retry-After": str(wait)} if wait else None)
+    return HTMLResponse(html, status, retry_header(refusal))
 
 
 def redirect(location: str) -> Response:

@@ -2,6 +2,7 @@
 
 from cluckwork.web.pages import (
     activity,
+    apps,
     customers,
     entries,
     flocks,
@@ -28,6 +29,7 @@ ROUTERS = [
     settings.router,
     users.router,
     tokens.router,
+    apps.router,
     transfer.router,
     transfer.uploads,
     records.router,

@@ -68,5 +68,5 @@ def _add_move(subject: Subject, to: str, policy: Policy) -> None:
 
 for each in SUBJECTS.values():
     _add_history(each)
-    for state, movers in {move.to: move.policy for move in each.lifecycle.moves}.items():
+    for state, movers in each.lifecycle.policies.items():
         _add_move(each, state, movers)

@@ -6,11 +6,12 @@ from zoneinfo import ZoneInfo
 
 from fastapi import Form, Query, Request, Response
 
-from cluckwork.core.access import ANY_ROLE, FARM_MANAGE, FARM_READ, OWNER_ONLY, SCOPES
+from cluckwork.core.access import ANY_ROLE, FARM_MANAGE, OWNER_ONLY, SCOPES
 from cluckwork.core.paging import PageQuery
 from cluckwork.http.access import role, scope
 from cluckwork.http.runtime import runtime_of
 from cluckwork.identity import connections, farms
+from cluckwork.web.pages.records import reading
 from cluckwork.web.rendering import redirect, render
 from cluckwork.web.routing import Ctx, page_router
 
@@ -19,7 +20,7 @@ PATH = "/settings/apps"
 router = page_router()
 
 
-@router.get(PATH, dependencies=[role(ANY_ROLE), scope(FARM_READ)])
+@router.get(PATH, dependencies=reading(ANY_ROLE))
 async def apps_page(request: Request, ctx: Ctx, query: Annotated[PageQuery, Query()]) -> Response:
     return render(
         request,
@@ -33,7 +34,7 @@ async def apps_page(request: Request, ctx: Ctx, query: Annotated[PageQuery, Quer
     )
 
 
-@router.post(PATH + "/{app_id}/disconnect", dependencies=[role(ANY_ROLE), scope(FARM_READ)])
+@router.post(PATH + "/{app_id}/disconnect", dependencies=reading(ANY_ROLE))
 async def disconnect_app(ctx: Ctx, app_id: UUID) -> Response:
     await connections.disconnect(ctx, app_id)
     return redirect(PATH)
