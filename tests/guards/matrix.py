@@ -20,6 +20,7 @@ _FARM = [
     Row("OMSWR", READ, "GET /farm", "get_farm"),
     Row("O....", MANAGE, "PATCH /farm", "update_farm", {"version": "@farm_version", "name": "Two"}),
     Row("OM...", READ, "GET /audit"),
+    Row("OM...", READ, "GET /imports"),
     Row("OM...", READ, "GET /exports"),
     Row("OM...", READ, "GET /exports/customers"),
     Row("OM...", MANAGE, "POST /imports/customers", None, b"name\nMaria\n"),

@@ -1,6 +1,7 @@
 import asyncio
 import json
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -80,9 +81,15 @@ async def test_a_file_may_pass_the_usual_body_limit_but_not_its_own(farm):
     assert refused.status == 413
 
 
-async def test_a_form_upload_is_told_how_to_send_the_file(farm):
-    response = await farm.owner.request("POST", "/imports/invoices", files={"file": DEBTS})
-    assert (response.status_code, "--data-binary" in response.text) == (422, True)
+async def test_a_form_may_carry_the_file_but_no_options(farm):
+    upload = partial(farm.owner.request, "POST", "/imports/invoices", files={"file": DEBTS})
+    assert (await upload(data={"dry_run": "true"})).status_code == 422
+    assert (await upload()).json()["created"] == 1
+
+
+async def test_the_kinds_are_listed_with_their_fields(farm):
+    kinds = {each["name"]: each["fields"] for each in (await farm.owner.get("/imports"))["items"]}
+    assert "paid_date" in kinds["invoices"]
 
 
 @pytest.mark.skipif(not NORTHWIND.exists(), reason="The Northwind files are not here.")

@@ -21,7 +21,7 @@ def read(holds, *cells, currency="USD", precision=2, **options):
     "cell",
     [
         *("1234.5", "1,234.50", "1.234,50", "1234,5", "1 234,50", "1\u202f234,50", "1'234.50"),
-        *("$1,234.50", "US$ 1234.50", "1.234,50 €", "USD 1234.50", "1234.50 usd", "+1234.5"),
+        *("$1,234.50", "US$ 1234.50", "1.234,50 $", "USD 1234.50", "1234.50 usd", "+1234.5"),
         *("1.2345E+03", "１２３４.５"),
     ],
 )
@@ -54,9 +54,17 @@ def test_a_currency_s_own_letters_are_a_sign():
     assert read(Holds.MONEY, "12,34,567", "₹5", currency="INR") == [1234567, 5]
 
 
-def test_two_currencies_in_a_column_are_refused():
+@pytest.mark.parametrize("cells", [("$5.00", "€5.00"), ("¥5000",), ("€100.00",), ("A$5",)])
+def test_another_currency_s_sign_is_refused(cells):
     with pytest.raises(UnclearColumn, match="same currency"):
-        read(Holds.MONEY, "$5.00", "€5.00")
+        read(Holds.MONEY, *cells)
+
+
+@pytest.mark.parametrize(
+    ("currency", "cell"), [("EUR", "5 €"), ("AUD", "$5"), ("AUD", "AU$5"), ("CNY", "¥5")]
+)
+def test_a_farm_s_own_sign_is_read(currency, cell):
+    assert read(Holds.MONEY, cell, currency=currency) == [5]
 
 
 def test_one_clear_number_settles_its_column():

@@ -3,11 +3,13 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Query, Request
 from fastapi.responses import StreamingResponse
+from starlette.datastructures import UploadFile
 
 from cluckwork.api.routing import Ctx, RestRoute, WriteCtx
 from cluckwork.core.access import ADMIN_ONLY, FARM_MANAGE, FARM_READ
 from cluckwork.core.errors import Invalid
 from cluckwork.core.inputs import Name
+from cluckwork.core.paging import Page
 from cluckwork.http.access import role, scope
 from cluckwork.http.bodies import BoundedRequest
 from cluckwork.transfer import exports, imports
@@ -24,6 +26,12 @@ class UploadRequest(BoundedRequest):
 
 class UploadRoute(RestRoute):
     request_class = UploadRequest
+
+
+@dataclass(slots=True)
+class ImportableKind:
+    name: str
+    fields: list[str]
 
 
 @dataclass(slots=True)
@@ -68,18 +76,32 @@ async def import_file(
     kind: imports.ImportKind,
     options: Annotated[imports.ImportOptions, Depends(_options)],
 ) -> imports.ImportSummary:
-    """Import the CSV file or workbook in the body. A refusal lists every bad row in `problems`."""
-    if request.headers.get("content-type", "").startswith("multipart/"):
-        raise Invalid(
-            "invalid_input", "Send the file itself as the body, as `curl --data-binary @FILE` does."
-        )
-    return await imports.import_file(ctx, kind, await request.body(), options)
+    """Import a file, sent as the body or as a form's `file`. `problems` lists every bad row."""
+    return await imports.import_file(ctx, kind, await _content(request), options)
+
+
+async def _content(request: Request) -> bytes:
+    if not request.headers.get("content-type", "").startswith("multipart/form-data"):
+        return await request.body()
+    async with request.form(max_files=1, max_fields=10) as form:
+        if isinstance(file := form.get("file"), UploadFile) and len(form) == 1:
+            return await file.read()
+    raise Invalid("invalid_input", "A form holds only `file`. Options go in the query.")
+
+
+@router.get("/imports", dependencies=[scope(FARM_READ)])
+async def list_import_kinds() -> Page[ImportableKind]:
+    """List what can be imported, in the order to import it, with the fields that `map` takes."""
+    return Page(
+        [ImportableKind(kind, imports.fields_of(kind)) for kind in imports.KINDS], True, None
+    )
 
 
 @router.get("/exports", dependencies=[scope(FARM_READ)])
-async def list_data_sets() -> list[DataSet]:
+async def list_data_sets() -> Page[DataSet]:
     """List what can be exported."""
-    return [DataSet(n, each.about, bool(each.dated_by)) for n, each in exports.DATA_SETS.items()]
+    items = [DataSet(n, each.about, bool(each.dated_by)) for n, each in exports.DATA_SETS.items()]
+    return Page(items, True, None)
 
 
 @router.get(

@@ -21,7 +21,10 @@ from cluckwork.transfer.reading.columns import Column, Holds
 from cluckwork.transfer.reading.problems import bad_cell, blaming
 
 _SUBMITTED = f"""
-    SELECT entry_date, {", ".join(NUMBERS)} FROM daily_entries
+    SELECT entry_date, {", ".join(NUMBERS)}, ARRAY(
+        SELECT (grade_id, sum(quantity * eggs_per_unit)) FROM entry_grades
+        WHERE farm_id = :farm AND entry_id = e.id GROUP BY grade_id) AS grades
+    FROM daily_entries e
     WHERE farm_id = :farm AND flock_id = :flock AND entry_date = ANY(:days) AND status = 'submitted'
 """
 _BLAMED = {"losses_exceed_total": "total_eggs", "grades_do_not_match": "total_eggs"}
@@ -116,20 +119,27 @@ def _counts(row: EntryRow, fields: dict[str, GradeLine]) -> Counts:
 
 
 def _key(entry: history.PastEntry) -> bytes:
-    return keys.key_of("daily_entry", entry.flock_id, entry.day, entry.counts.numbers())
+    counts = entry.counts.numbers(), sorted(entry.counts.by_grade().items())
+    return keys.key_of("daily_entry", entry.flock_id, entry.day, *counts)
+
+
+def _agrees(counts: Counts, stored: Row | None) -> bool:
+    """A row with no grades says nothing against the grades that are stored."""
+    if stored is None or any(stored[name] != n for name, n in counts.numbers().items()):
+        return False
+    return not counts.grades or counts.by_grade() == dict(stored["grades"])
 
 
 async def _add(job: Job[EntryRow], flock: Row, planned: Planned) -> None:
     tx = job.tx
     days = [entry.day for _, entry in planned]
-    stored = {r[0]: tuple(r)[1:] for r in await tx.all(_SUBMITTED, flock=flock["id"], days=days)}
+    stored = {r[0]: r for r in await tx.all(_SUBMITTED, flock=flock["id"], days=days)}
     # An entry that was corrected or voided since its import stays that way.
     known = await keys.recall(tx, (_key(entry) for _, entry in planned))
     new = [
         (row, entry)
         for row, entry in planned
-        if _key(entry) not in known
-        and stored.get(entry.day) != tuple(entry.counts.numbers().values())
+        if _key(entry) not in known and not _agrees(entry.counts, stored.get(entry.day))
     ]
     job.summary.unchanged += len(planned) - len(new)
     entries = [entry for _, entry in new]

@@ -6,7 +6,7 @@ from uuid import UUID
 from cluckwork.commerce.orders.pricing import MAX_LINES
 from cluckwork.core.text import name_key
 from cluckwork.core.transaction import Tx
-from cluckwork.transfer.imports import keys
+from cluckwork.transfer.imports import keys, words
 from cluckwork.transfer.imports.directory import Mention
 from cluckwork.transfer.imports.job import Job
 from cluckwork.transfer.imports.rows import InvoiceRow
@@ -17,6 +17,10 @@ from cluckwork.transfer.reading.problems import bad_cell, blaming
 _SHARED = ("customer_id", "customer", "date", "due_date", "paid_date", "amount_paid", "currency")
 _FIRST_GIVEN = ("id", "method", "note", "status")
 _LINE_FIELDS = {"product", "product_id", "quantity", "unit_price"}
+_REPEATED_TOTAL = (
+    "Every line of this invoice has this same amount. If it is each line's own, say so with "
+    "--map amount=COLUMN. If it is the invoice's total, keep one row, or add the lines' prices."
+)
 
 Part = tuple[int, int | None]  # A quantity, and its price unless that is the list price.
 
@@ -38,7 +42,7 @@ class Invoice:
 
 
 async def gather(job: Job[InvoiceRow]) -> list[Invoice]:
-    """The invoices to import. The first row of each holds all that its rows share."""
+    """The file's invoices. The first row of each holds all that its rows share."""
     if "amount_due" in job.summary.columns:
         _use_amount_due(job)
     groups: dict[object, Invoice] = {}
@@ -46,6 +50,7 @@ async def gather(job: Job[InvoiceRow]) -> list[Invoice]:
         number = row.number or (None if keys.record_id(row.id) else row.id)
         groups.setdefault(number or row.id or row.line, Invoice(number, [])).rows.append(row)
     has_lines = not _LINE_FIELDS.isdisjoint(job.summary.columns)
+    may_repeat_totals = _may_repeat_totals(job)
     occurrences, ids = keys.Occurrences(), set()
     invoices = []
     async for batch in job.batches(list(groups.values()), counted=False):
@@ -60,10 +65,14 @@ async def gather(job: Job[InvoiceRow]) -> list[Invoice]:
             ids.add(invoice.id)
             if not (invoice.number or invoice.id):
                 invoice.key = occurrences.key_of("invoice", *_content(head))
-            if head.never_happened():
-                job.summary.left_out += 1
-            else:
-                invoices.append(invoice)
+            if (
+                may_repeat_totals
+                and has_lines
+                and not head.never_happened()
+                and _repeats_one_amount(invoice)
+            ):
+                job.problems.add(head.line, "amount", _REPEATED_TOTAL)
+            invoices.append(invoice)
     return invoices
 
 
@@ -125,6 +134,20 @@ def _use_amount_due(job: Job[InvoiceRow]) -> None:
             f"Invoices came in at their full amounts, whatever {show(title)} says. Import their "
             "payments too or, to bring in only what is still owed, give --map amount=COLUMN."
         )
+
+
+def _may_repeat_totals(job: Job[InvoiceRow]) -> bool:
+    title = set(words.plain(job.summary.columns.get("amount", "")).split("_"))
+    chosen = "amount" in map(words.plain, job.options.mapped())
+    return not (chosen or title <= {"amount", job.tx.farm.currency.code.casefold()}) and (
+        title.isdisjoint(["line", "item", "lineamount", "linetotal", "itemamount"])
+    )
+
+
+def _repeats_one_amount(invoice: Invoice) -> bool:
+    rows, amount = invoice.rows, invoice.head.amount
+    same = all(row.amount == amount for row in rows)
+    return bool(len(rows) > 1 and amount and same and any(row.unit_price is None for row in rows))
 
 
 def _join(head: InvoiceRow, row: InvoiceRow, has_lines: bool) -> None:

@@ -80,13 +80,15 @@ class _Invoices:
             known = await keys.recall(self.tx, (each.key for each in batch if each.key))
             refs = [(known.get(each.key or b"", each.id), each.number) for each in batch]
             for invoice, order in zip(batch, await books.orders(self.tx, refs), strict=True):
+                if invoice.head.never_happened():
+                    self.job.leave_out(invoice.head, bool(order and order["status"] == "confirmed"))
+                    continue
                 if order is None:
                     invoice.id = invoice.id or clock.new_id()  # Ids keep the file's order.
                     new.append(invoice)
                     continue
                 self.job.summary.unchanged += 1
-                if not invoice.key:
-                    self._compare(invoice, order)
+                self._compare(invoice, order)
                 if order["open_minor"] and (invoice.head.paid_date or invoice.head.amount_paid):
                     marked_paid.append((invoice, order["id"], order["customer_id"]))
         return new, marked_paid
@@ -98,17 +100,20 @@ class _Invoices:
             check_head(invoice)
             parts = [part for row in invoice.rows for part in parts_of(self.tx, row)]
             total = sum(quantity * (price or 0) for quantity, price in parts)
+            buyer = order["customer_id"]
             priced = all(price is not None for _, price in parts)
             if (
                 (priced and total != order["total_minor"])
                 or invoice.head.date != order["order_date"]
-                or not self.customers.could_be(invoice.customer, order["customer_id"])
+                or invoice.head.due_date not in (None, order["due_date"])
+                or not (invoice.key or self.customers.could_be(invoice.customer, buyer))
             ):
                 raise bad_cell(
                     "number",
                     f"The books have this invoice with other details: {order['customer']}, "
-                    f"{order['order_date']}, {self.tx.money(order['total_minor'])}. An invoice "
-                    "is never edited. Take its rows out, or give them another number.",
+                    f"{order['order_date']}, {self.tx.money(order['total_minor'])}, due "
+                    f"{order['due_date']}. An invoice is never edited. Take its rows out, or give "
+                    "them another number.",
                 )
 
     async def _prepare(self, new: list[Invoice], payers: list[UUID]) -> None:

@@ -15,6 +15,7 @@ from cluckwork.transfer.imports.rows import BookRow
 from cluckwork.transfer.reading.table import Table
 
 BATCH = 2000
+MAX_NOTES = 100
 
 R = TypeVar("R", bound=BookRow)
 T = TypeVar("T")
@@ -93,6 +94,16 @@ class Job(Generic[R]):
     def live_rows(self) -> list[R]:
         self.summary.left_out += sum(row.never_happened() for row in self.rows)
         return [row for row in self.rows if self.is_sound(row) and not row.never_happened()]
+
+    def leave_out(self, row: BookRow, stands_in_books: bool) -> None:
+        self.summary.left_out += 1
+        if stands_in_books and len(self.summary.notes) < MAX_NOTES:
+            self.summary.notes.append(
+                f"Row {row.line} says {row.status}, but that record stands in the books. "
+                "An import voids nothing, so void it there."
+            )
+        elif stands_in_books:
+            self.summary.notes[MAX_NOTES:] = ["More rows are like that."]
 
     def add_to_total(self, name: str, amount_minor: int) -> None:
         self._totals_minor[name] += amount_minor

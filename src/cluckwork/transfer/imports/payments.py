@@ -23,7 +23,8 @@ from cluckwork.transfer.reading.cells import show
 from cluckwork.transfer.reading.problems import bad_cell, blaming
 
 _STORED = """
-    SELECT id, kind, payment_date, amount_minor, customer_id FROM payments
+    SELECT id, kind, payment_date, amount_minor, customer_id, status, method, reference
+    FROM payments
     WHERE farm_id = :farm AND id = ANY(:ids)
 """
 _UNAPPLIED = "SELECT unapplied_minor FROM payments WHERE farm_id = :farm AND id = :id"
@@ -54,7 +55,7 @@ class _Payments:
 
     async def run(self) -> None:
         job, tx = self.job, self.tx
-        rows = job.live_rows()
+        rows = list(filter(job.is_sound, job.rows))
         await self.customers.load(Mention(row.customer_id, row.customer) for row in rows)
         new: list[_New] = []
         async for batch in job.batches(rows, counted=False):
@@ -81,6 +82,9 @@ class _Payments:
         orders = await books.orders(self.tx, [_invoice_of(row) for row in rows])
         new = []
         for row, identity, id, order in zip(rows, identities, ids, orders, strict=True):
+            if row.never_happened():
+                self.job.leave_out(row, id in stored and stored[id]["status"] == "recorded")
+                continue
             with self.job.problems.caught(row.line):
                 for field in ("date", "amount"):
                     if getattr(row, field) is None:
@@ -102,13 +106,18 @@ class _Payments:
         if row.id:  # Another program's id may cover several invoices, a row for each.
             return keys.record_id(row.id) or keys.key_of(kind, row.id, invoice)
         payer = None if invoice else name_key(row.customer_id or row.customer or "")
-        method = words.METHODS.get(row.method or "", "other")
-        return self.occurrences.key_of(
-            kind, invoice, payer, row.date, row.amount, method, row.reference
-        )
+        return self.occurrences.key_of(kind, invoice, payer, row.date, row.amount)
 
     def _compare(self, row: PaymentRow, stored: Row) -> None:
         payer = Mention(row.customer_id, row.customer)
+        references = {row.reference, stored["reference"]} - {None, ""}
+        methods = {words.METHODS.get(row.method or ""), stored["method"]} - {None, "other"}
+        if not row.id and max(len(references), len(methods)) > 1:
+            raise bad_cell(
+                "reference" if len(references) > 1 else "method",
+                "A payment that differs only in this was imported before. If it is the same one, "
+                "take the row out. If it is another, give it an id, as with --map id=COLUMN.",
+            )
         if row.id and (
             (row.kind or "payment", row.date) != (stored["kind"], stored["payment_date"])
             or self.tx.minor_units_or_none(row.amount) != stored["amount_minor"]

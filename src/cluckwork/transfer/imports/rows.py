@@ -25,6 +25,10 @@ def _not_negative(amount: Decimal) -> Decimal:
 
 
 Word = Annotated[Name, AfterValidator(words.plain)]
+InvoiceKind = Annotated[Word, AfterValidator(words.invoice_kind)]
+InvoiceStatus = Annotated[Word, AfterValidator(words.invoice_status)]
+PaymentStatus = Annotated[Word, AfterValidator(words.payment_status)]
+EntryStatus = Annotated[Word, AfterValidator(words.entry_status)]
 Owed = Annotated[Amount, BeforeValidator(_not_negative)]
 Paid = Annotated[PositiveAmount, BeforeValidator(_not_negative)]
 InUse = Annotated[Status, BeforeValidator(words.register_status)]
@@ -128,7 +132,8 @@ class InvoiceRow(BookRow):
     amount_paid: Owed | None = column(Holds.MONEY, "paid amount, invoice amount paid")
     method: Word | None = column(Holds.TEXT, _METHOD)
     note: Text | None = column(Holds.TEXT, _NOTE)
-    status: Word | None = column(Holds.TEXT, "invoice status")
+    status: InvoiceStatus | None = column(Holds.TEXT, "invoice status")
+    kind: InvoiceKind | None = column(Holds.TEXT, "type, transaction type, document type")
 
 
 @dataclass(slots=True)
@@ -161,7 +166,7 @@ class PaymentRow(BookRow):
     )
     reason: Text | None = column(Holds.TEXT)
     note: Text | None = column(Holds.TEXT, _NOTE)
-    status: Word | None = column(Holds.TEXT)
+    status: PaymentStatus | None = column(Holds.TEXT, "payment status")
 
 
 @dataclass(slots=True)
@@ -178,6 +183,6 @@ class EntryRow(BookRow):
     discarded: Count | None = column(Holds.COUNT, "discarded eggs, discards, rejects, rejected")
     deaths: Count | None = column(Holds.COUNT, "mortality, dead, died, dead birds")
     note: Text | None = column(Holds.TEXT, _NOTE)
-    status: Word | None = column(Holds.TEXT)
+    status: EntryStatus | None = column(Holds.TEXT)
     placement_date: Day | None = column(Holds.DATE)
     initial_count: Quantity | None = column(Holds.COUNT, "birds placed")

@@ -1,6 +1,7 @@
 """The words that people and other programs use for our methods, kinds and states."""
 
 import re
+from collections.abc import Callable, Collection
 from typing import get_args
 
 from cluckwork.commerce.payments.records import Method
@@ -37,6 +38,37 @@ _TERMS = re.compile(r"(?:net ?)?(\d{1,9})(?:[.,]0+)?(?: ?days?)?", re.IGNORECASE
 def plain(text: str) -> str:
     """`Bank transfer` and `bank-transfer` are both `bank_transfer`."""
     return "_".join(re.findall(r"[^\W_]+", text.casefold()))
+
+
+def one_of(field: str, accepted: str, others: Collection[str] = ()) -> Callable[[str], str]:
+    """A word that is not known may mean that the row is no money at all, so it is refused."""
+    known = {*accepted.split(), *others}
+    listed = ", ".join([*accepted.split(), *sorted(others)]).replace("_", " ")
+
+    def check(word: str) -> str:
+        if word not in known:
+            raise ValueError(
+                f"is not one of: {listed}. Change it or take the row out. "
+                f"--map {field}= ignores the column"
+            )
+        return word
+
+    return check
+
+
+invoice_kind = one_of("kind", "invoice sales_invoice sale order debt opening_balance accrec")
+invoice_status = one_of(
+    "status",
+    "confirmed open unpaid due overdue sent approved authorised awaiting_payment partial "
+    "partially_paid paid",
+    NEVER_HAPPENED,
+)
+payment_status = one_of(
+    "status",
+    "recorded paid received completed cleared reconciled settled successful",
+    NEVER_HAPPENED,
+)
+entry_status = one_of("status", "submitted", NEVER_HAPPENED)
 
 
 def payment_kind(text: str) -> str:

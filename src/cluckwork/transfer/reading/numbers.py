@@ -49,7 +49,6 @@ def read_numbers(
     """
     results: dict[Cell, Decimal | Unreadable] = {}
     readings: dict[Cell, dict[str, Decimal]] = {}
-    signs: dict[str, Cell] = {}
     for cell in cells:
         if isinstance(cell, Decimal):
             results[cell] = cell
@@ -57,8 +56,11 @@ def read_numbers(
         digits, sign = _split(str(cell))
         readings[cell] = _readings(digits) if not sign or _is_sign(sign, currency) else {}
         if readings[cell] and sign and sign not in _own_signs(currency):
-            signs.setdefault(sign, cell)
-    _refuse_mixed_signs(signs, readings, currency)
+            raise UnclearColumn(
+                cell,
+                f"is not in the same currency as the farm. Convert it to {currency} or, if it is "
+                "that already, take the sign off.",
+            )
 
     style = style or proven_style(readings) or _settle(readings, decimals)
     for cell, styles in readings.items():
@@ -124,17 +126,6 @@ def _is_sign(sign: str, currency: str | None) -> bool:
     return currency is not None and (sign in _own_signs(currency) or bool(_SIGN.fullmatch(sign)))
 
 
-def _refuse_mixed_signs(
-    foreign: dict[str, Cell], readings: Collection[Cell], currency: str | None
-) -> None:
-    """One sign throughout is a cell format. Two are two currencies."""
-    for sign, example in foreign.items():
-        if any(_split(str(cell))[1] not in ("", sign) for cell in readings):
-            raise UnclearColumn(
-                example, f"is not in the same currency as the rest. Convert it to {currency}."
-            )
-
-
 @cache
 def _own_signs(currency: str | None) -> frozenset[str]:
     """A currency's code, and its symbol abroad and at home, such as Ksh or kr."""
@@ -146,4 +137,6 @@ def _own_signs(currency: str | None) -> frozenset[str]:
             signs.add(Locale.parse(name).currency_symbols.get(currency, currency))
         except UnknownLocaleError:
             continue
-    return frozenset(unicodedata.normalize("NFKC", s).strip(".").casefold() for s in signs)
+    signs = {unicodedata.normalize("NFKC", sign).strip(".").casefold() for sign in signs}
+    symbols = {sign[-1] for sign in signs if _SIGN.fullmatch(sign)}  # $, A$ and AU$ are all AUD.
+    return frozenset(signs | {currency[:n].casefold() + s for s in symbols for n in range(3)})
