@@ -5,7 +5,7 @@ import asyncio
 from alembic import context
 from sqlalchemy import Connection
 
-from cluckwork.db.migrate import sqlalchemy_transaction
+from cluckwork.db.revisions import sqlalchemy_transaction
 from cluckwork.db.schema import metadata
 
 

@@ -1,4 +1,4 @@
-"""Farms, users, production, sales, the audit trail and their row-level security."""
+"""Every table, with its row-level security."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -11,7 +11,7 @@ down_revision = None
 
 
 APPEND_ONLY = ["audit_events", "bird_movements", "stock_movements"]
-NEVER_DELETED = ["users", "payments", "egg_lots", "withdrawals"]
+NEVER_DELETED = ["users", "payments", "egg_lots", "withdrawals", "import_keys"]
 OTHERS = [
     "idempotency_keys",
     "customers",
@@ -29,7 +29,9 @@ OTHERS = [
     "tokens",
     "allocations",
     "refund_allocations",
+    "oauth_grants",
 ]
+# `throttles` and `oauth_clients` belong to no farm, and stay closed to farms' transactions.
 
 
 def upgrade() -> None:
@@ -53,14 +55,14 @@ def create_tables() -> None:
         sa.Column("kind", sa.Text(), nullable=False),
         sa.Column("record_id", sa.Uuid(), nullable=False),
         sa.Column("action", sa.Text(), nullable=False),
-        sa.Column("user_id", sa.Uuid(), nullable=True),
+        sa.Column("user_id", sa.Uuid()),
         sa.Column("user_name", sa.Text(), nullable=False),
         sa.Column("via", sa.Text(), nullable=False),
-        sa.Column("app_name", sa.Text(), nullable=True),
-        sa.Column("connection_id", sa.Uuid(), nullable=True),
-        sa.Column("token_id", sa.Uuid(), nullable=True),
-        sa.Column("before", postgresql.JSONB(astext_type=sa.Text()), nullable=True),
-        sa.Column("after", postgresql.JSONB(astext_type=sa.Text()), nullable=True),
+        sa.Column("app_name", sa.Text()),
+        sa.Column("connection_id", sa.Uuid()),
+        sa.Column("token_id", sa.Uuid()),
+        sa.Column("before", postgresql.JSONB()),
+        sa.Column("after", postgresql.JSONB()),
         sa.Column(
             "created_at",
             sa.DateTime(timezone=True),
@@ -75,12 +77,8 @@ def create_tables() -> None:
         ["farm_id", "connection_id", "id"],
         postgresql_where=sa.text("connection_id IS NOT NULL"),
     )
-    op.create_index(
-        "audit_events_by_record",
-        "audit_events",
-        ["farm_id", "record_id", "id"],
-        postgresql_where=None,
-    )
+    op.create_index("audit_events_by_kind", "audit_events", ["farm_id", "kind", "id"])
+    op.create_index("audit_events_by_record", "audit_events", ["farm_id", "record_id", "id"])
     op.create_index(
         "audit_events_by_user",
         "audit_events",
@@ -98,7 +96,7 @@ def create_tables() -> None:
         sa.Column("timezone", sa.Text(), nullable=False),
         sa.Column("locale", sa.Text(), nullable=False),
         sa.Column("payment_terms_days", sa.Integer(), server_default=sa.text("0"), nullable=False),
-        sa.Column("max_discount_percent", sa.Numeric(precision=5, scale=2), nullable=True),
+        sa.Column("max_discount_percent", sa.Numeric(precision=5, scale=2)),
         sa.Column(
             "connected_apps_enabled", sa.Boolean(), server_default=sa.text("true"), nullable=False
         ),
@@ -120,8 +118,8 @@ def create_tables() -> None:
         sa.Column("operation", sa.Text(), nullable=False),
         sa.Column("key", sa.Text(), nullable=False),
         sa.Column("arguments_hash", sa.LargeBinary(), nullable=False),
-        sa.Column("grants", sa.ARRAY(sa.Text()), nullable=True),
-        sa.Column("result", sa.LargeBinary(), nullable=True),
+        sa.Column("grants", sa.ARRAY(sa.Text())),
+        sa.Column("result", sa.LargeBinary()),
         sa.Column(
             "created_at",
             sa.DateTime(timezone=True),
@@ -133,6 +131,34 @@ def create_tables() -> None:
         ),
     )
     op.create_index("idempotency_keys_by_age", "idempotency_keys", ["created_at"])
+    op.create_table(
+        "import_keys",
+        sa.Column("farm_id", sa.Uuid(), nullable=False),
+        sa.Column("key", sa.LargeBinary(), nullable=False),
+        sa.Column("record_id", sa.Uuid(), nullable=False),
+        sa.PrimaryKeyConstraint("farm_id", "key", name=op.f("import_keys_pkey")),
+    )
+    op.create_table(
+        "oauth_clients",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("description", postgresql.JSONB(), nullable=False),
+        sa.Column("secret_hash", sa.LargeBinary()),
+        sa.Column("expires_at", sa.DateTime(timezone=True)),
+        sa.Column(
+            "created_at",
+            sa.DateTime(timezone=True),
+            server_default=sa.text("now()"),
+            nullable=False,
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("oauth_clients_pkey")),
+    )
+    op.create_table(
+        "throttles",
+        sa.Column("key_hash", sa.LargeBinary(), nullable=False),
+        sa.Column("count", sa.Integer(), nullable=False),
+        sa.Column("expires_at", sa.DateTime(timezone=True), nullable=False),
+        sa.PrimaryKeyConstraint("key_hash", name=op.f("throttles_pkey")),
+    )
     op.create_table(
         "customers",
         sa.Column("farm_id", sa.Uuid(), nullable=False),
@@ -147,20 +173,21 @@ def create_tables() -> None:
             server_default=sa.text("now()"),
             nullable=False,
         ),
-        sa.Column("phone", sa.Text(), nullable=True),
-        sa.Column("email", sa.Text(), nullable=True),
-        sa.Column("address", sa.Text(), nullable=True),
-        sa.Column("note", sa.Text(), nullable=True),
-        sa.Column("payment_terms_days", sa.Integer(), nullable=True),
-        sa.Column("credit_limit_minor", sa.BigInteger(), nullable=True),
+        sa.Column("phone", sa.Text()),
+        sa.Column("email", sa.Text()),
+        sa.Column("address", sa.Text()),
+        sa.Column("note", sa.Text()),
+        sa.Column("payment_terms_days", sa.Integer()),
+        sa.Column("credit_limit_minor", sa.BigInteger()),
         sa.ForeignKeyConstraint(["farm_id"], ["farms.id"], name=op.f("customers_farm_id_fkey")),
-        sa.PrimaryKeyConstraint("farm_id", "id", name=op.f("customers_pkey")),
+        sa.PrimaryKeyConstraint(
+            "farm_id", "id", name=op.f("customers_pkey"), postgresql_include=["name"]
+        ),
     )
     op.create_index(
         "customers_by_name",
         "customers",
         ["farm_id", "name_key", "id"],
-        postgresql_where=None,
         postgresql_include=["name", "status"],
     )
     op.create_table(
@@ -177,18 +204,18 @@ def create_tables() -> None:
             server_default=sa.text("now()"),
             nullable=False,
         ),
-        sa.Column("breed", sa.Text(), nullable=True),
+        sa.Column("breed", sa.Text()),
         sa.Column("placement_date", sa.Date(), nullable=False),
-        sa.Column("depleted_on", sa.Date(), nullable=True),
+        sa.Column("depleted_on", sa.Date()),
         sa.Column("initial_count", sa.Integer(), nullable=False),
         sa.Column("live_birds", sa.Integer(), nullable=False),
         sa.CheckConstraint("live_birds >= 0", name=op.f("flocks_live_birds")),
         sa.ForeignKeyConstraint(["farm_id"], ["farms.id"], name=op.f("flocks_farm_id_fkey")),
-        sa.PrimaryKeyConstraint("farm_id", "id", name=op.f("flocks_pkey")),
+        sa.PrimaryKeyConstraint(
+            "farm_id", "id", name=op.f("flocks_pkey"), postgresql_include=["name"]
+        ),
     )
-    op.create_index(
-        "flocks_by_name", "flocks", ["farm_id", "name_key"], unique=True, postgresql_where=None
-    )
+    op.create_index("flocks_by_name", "flocks", ["farm_id", "name_key"], unique=True)
     op.create_table(
         "grades",
         sa.Column("farm_id", sa.Uuid(), nullable=False),
@@ -204,11 +231,11 @@ def create_tables() -> None:
             nullable=False,
         ),
         sa.ForeignKeyConstraint(["farm_id"], ["farms.id"], name=op.f("grades_farm_id_fkey")),
-        sa.PrimaryKeyConstraint("farm_id", "id", name=op.f("grades_pkey")),
+        sa.PrimaryKeyConstraint(
+            "farm_id", "id", name=op.f("grades_pkey"), postgresql_include=["name"]
+        ),
     )
-    op.create_index(
-        "grades_by_name", "grades", ["farm_id", "name_key"], unique=True, postgresql_where=None
-    )
+    op.create_index("grades_by_name", "grades", ["farm_id", "name_key"], unique=True)
     op.create_table(
         "units",
         sa.Column("farm_id", sa.Uuid(), nullable=False),
@@ -225,11 +252,11 @@ def create_tables() -> None:
         ),
         sa.Column("eggs", sa.Integer(), nullable=False),
         sa.ForeignKeyConstraint(["farm_id"], ["farms.id"], name=op.f("units_farm_id_fkey")),
-        sa.PrimaryKeyConstraint("farm_id", "id", name=op.f("units_pkey")),
+        sa.PrimaryKeyConstraint(
+            "farm_id", "id", name=op.f("units_pkey"), postgresql_include=["name"]
+        ),
     )
-    op.create_index(
-        "units_by_name", "units", ["farm_id", "name_key"], unique=True, postgresql_where=None
-    )
+    op.create_index("units_by_name", "units", ["farm_id", "name_key"], unique=True)
     op.create_table(
         "users",
         sa.Column("farm_id", sa.Uuid(), nullable=False),
@@ -305,10 +332,7 @@ def create_tables() -> None:
         sa.PrimaryKeyConstraint("farm_id", "id", name=op.f("bird_movements_pkey")),
     )
     op.create_index(
-        "bird_movements_by_flock",
-        "bird_movements",
-        ["farm_id", "flock_id", "movement_date"],
-        postgresql_where=None,
+        "bird_movements_by_flock", "bird_movements", ["farm_id", "flock_id", "movement_date"]
     )
     op.create_table(
         "connections",
@@ -318,7 +342,7 @@ def create_tables() -> None:
         sa.Column("client_id", sa.Text(), nullable=False),
         sa.Column("app_name", sa.Text(), nullable=False),
         sa.Column("scopes", sa.ARRAY(sa.Text()), nullable=False),
-        sa.Column("revoked_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("revoked_at", sa.DateTime(timezone=True)),
         sa.Column(
             "created_at",
             sa.DateTime(timezone=True),
@@ -332,9 +356,7 @@ def create_tables() -> None:
         ),
         sa.PrimaryKeyConstraint("farm_id", "id", name=op.f("connections_pkey")),
     )
-    op.create_index(
-        "connections_by_user", "connections", ["farm_id", "user_id"], postgresql_where=None
-    )
+    op.create_index("connections_by_user", "connections", ["farm_id", "user_id"])
     op.create_table(
         "daily_entries",
         sa.Column("farm_id", sa.Uuid(), nullable=False),
@@ -347,9 +369,10 @@ def create_tables() -> None:
         sa.Column("dirty", sa.Integer(), nullable=False),
         sa.Column("discarded", sa.Integer(), nullable=False),
         sa.Column("deaths", sa.Integer(), nullable=False),
-        sa.Column("opening_birds", sa.Integer(), nullable=True),
-        sa.Column("note", sa.Text(), nullable=True),
-        sa.Column("reason", sa.Text(), nullable=True),
+        sa.Column("opening_birds", sa.Integer()),
+        sa.Column("stocked", sa.Boolean(), server_default=sa.text("true"), nullable=False),
+        sa.Column("note", sa.Text()),
+        sa.Column("reason", sa.Text()),
         sa.Column("version", sa.Integer(), server_default=sa.text("1"), nullable=False),
         sa.Column(
             "created_at",
@@ -368,7 +391,6 @@ def create_tables() -> None:
         "daily_entries_by_date",
         "daily_entries",
         ["farm_id", "entry_date", "id"],
-        postgresql_where=None,
         postgresql_include=[
             "status",
             "flock_id",
@@ -379,6 +401,15 @@ def create_tables() -> None:
             "deaths",
             "opening_birds",
         ],
+    )
+    op.create_index(
+        "daily_entries_by_flock", "daily_entries", ["farm_id", "flock_id", "entry_date", "id"]
+    )
+    op.create_index(
+        "daily_entries_by_status",
+        "daily_entries",
+        ["farm_id", "status", "entry_date", "id"],
+        postgresql_where=sa.text("status <> 'submitted'"),
     )
     op.create_index(
         "daily_entries_one_a_day",
@@ -392,7 +423,7 @@ def create_tables() -> None:
         sa.Column("farm_id", sa.Uuid(), nullable=False),
         sa.Column("id", sa.Uuid(), nullable=False),
         sa.Column("reference", sa.Text(), nullable=False),
-        sa.Column("external_reference", sa.Text(), nullable=True),
+        sa.Column("external_reference", sa.Text()),
         sa.Column("customer_id", sa.Uuid(), nullable=False),
         sa.Column("status", sa.Text(), nullable=False),
         sa.Column("order_date", sa.Date(), nullable=False),
@@ -402,10 +433,10 @@ def create_tables() -> None:
         sa.Column("eggs", sa.BigInteger(), nullable=False),
         sa.Column("total_minor", sa.BigInteger(), nullable=False),
         sa.Column("open_minor", sa.BigInteger(), server_default=sa.text("0"), nullable=False),
-        sa.Column("discount_reason", sa.Text(), nullable=True),
-        sa.Column("discount_note", sa.Text(), nullable=True),
-        sa.Column("note", sa.Text(), nullable=True),
-        sa.Column("void_reason", sa.Text(), nullable=True),
+        sa.Column("discount_reason", sa.Text()),
+        sa.Column("discount_note", sa.Text()),
+        sa.Column("note", sa.Text()),
+        sa.Column("void_reason", sa.Text()),
         sa.Column("version", sa.Integer(), server_default=sa.text("1"), nullable=False),
         sa.Column(
             "created_at",
@@ -427,14 +458,12 @@ def create_tables() -> None:
         "orders_by_customer",
         "orders",
         ["farm_id", "customer_id", "order_date", "id"],
-        postgresql_where=None,
         postgresql_include=["status", "total_minor"],
     )
     op.create_index(
         "orders_by_date",
         "orders",
         ["farm_id", "order_date", "id"],
-        postgresql_where=None,
         postgresql_include=["status", "customer_id", "total_minor", "eggs"],
     )
     op.create_index(
@@ -444,13 +473,7 @@ def create_tables() -> None:
         unique=True,
         postgresql_where=sa.text("external_reference IS NOT NULL"),
     )
-    op.create_index(
-        "orders_by_reference",
-        "orders",
-        ["farm_id", "reference"],
-        unique=True,
-        postgresql_where=None,
-    )
+    op.create_index("orders_by_reference", "orders", ["farm_id", "reference"], unique=True)
     op.create_index(
         "orders_by_status",
         "orders",
@@ -484,9 +507,9 @@ def create_tables() -> None:
             server_default=sa.text("now()"),
             nullable=False,
         ),
-        sa.Column("price_minor", sa.BigInteger(), nullable=True),
-        sa.Column("grade_id", sa.Uuid(), nullable=True),
-        sa.Column("unit_id", sa.Uuid(), nullable=True),
+        sa.Column("price_minor", sa.BigInteger()),
+        sa.Column("grade_id", sa.Uuid()),
+        sa.Column("unit_id", sa.Uuid()),
         sa.ForeignKeyConstraint(
             ["farm_id", "grade_id"],
             ["grades.farm_id", "grades.id"],
@@ -498,11 +521,11 @@ def create_tables() -> None:
             name=op.f("products_farm_id_unit_id_fkey"),
         ),
         sa.ForeignKeyConstraint(["farm_id"], ["farms.id"], name=op.f("products_farm_id_fkey")),
-        sa.PrimaryKeyConstraint("farm_id", "id", name=op.f("products_pkey")),
+        sa.PrimaryKeyConstraint(
+            "farm_id", "id", name=op.f("products_pkey"), postgresql_include=["name"]
+        ),
     )
-    op.create_index(
-        "products_by_name", "products", ["farm_id", "name_key"], unique=True, postgresql_where=None
-    )
+    op.create_index("products_by_name", "products", ["farm_id", "name_key"], unique=True)
     op.create_table(
         "stock_levels",
         sa.Column("farm_id", sa.Uuid(), nullable=False),
@@ -525,9 +548,9 @@ def create_tables() -> None:
         sa.Column("status", sa.Text(), server_default=sa.text("'recorded'"), nullable=False),
         sa.Column("date_from", sa.Date(), nullable=False),
         sa.Column("date_to", sa.Date(), nullable=False),
-        sa.Column("medicine", sa.Text(), nullable=True),
-        sa.Column("note", sa.Text(), nullable=True),
-        sa.Column("void_reason", sa.Text(), nullable=True),
+        sa.Column("medicine", sa.Text()),
+        sa.Column("note", sa.Text()),
+        sa.Column("void_reason", sa.Text()),
         sa.Column(
             "created_at",
             sa.DateTime(timezone=True),
@@ -542,24 +565,19 @@ def create_tables() -> None:
         ),
         sa.PrimaryKeyConstraint("farm_id", "id", name=op.f("withdrawals_pkey")),
     )
-    op.create_index(
-        "withdrawals_by_flock",
-        "withdrawals",
-        ["farm_id", "flock_id", "date_to"],
-        postgresql_where=None,
-    )
+    op.create_index("withdrawals_by_flock", "withdrawals", ["farm_id", "flock_id", "date_to"])
     op.create_table(
         "egg_lots",
         sa.Column("farm_id", sa.Uuid(), nullable=False),
         sa.Column("id", sa.Uuid(), nullable=False),
         sa.Column("grade_id", sa.Uuid(), nullable=False),
         sa.Column("source", sa.Text(), nullable=False),
-        sa.Column("flock_id", sa.Uuid(), nullable=True),
-        sa.Column("entry_id", sa.Uuid(), nullable=True),
+        sa.Column("flock_id", sa.Uuid()),
+        sa.Column("entry_id", sa.Uuid()),
         sa.Column("laid_on", sa.Date(), nullable=False),
         sa.Column("quantity", sa.BigInteger(), nullable=False),
         sa.Column("withheld", sa.Boolean(), nullable=False),
-        sa.Column("note", sa.Text(), nullable=True),
+        sa.Column("note", sa.Text()),
         sa.Column(
             "created_at",
             sa.DateTime(timezone=True),
@@ -584,15 +602,16 @@ def create_tables() -> None:
         ),
         sa.PrimaryKeyConstraint("farm_id", "id", name=op.f("egg_lots_pkey")),
     )
+    op.create_index("egg_lots_by_date", "egg_lots", ["farm_id", "laid_on", "id"])
     op.create_index(
-        "egg_lots_by_date", "egg_lots", ["farm_id", "laid_on", "id"], postgresql_where=None
-    )
-    op.create_index(
-        "egg_lots_by_flock",
+        "egg_lots_by_entry",
         "egg_lots",
-        ["farm_id", "flock_id", "laid_on", "id"],
-        postgresql_where=None,
+        ["farm_id", "entry_id", "grade_id"],
+        unique=True,
+        postgresql_where=sa.text("entry_id IS NOT NULL"),
     )
+    op.create_index("egg_lots_by_flock", "egg_lots", ["farm_id", "flock_id", "laid_on", "id"])
+    op.create_index("egg_lots_by_grade", "egg_lots", ["farm_id", "grade_id", "laid_on", "id"])
     op.create_index(
         "egg_lots_in_stock",
         "egg_lots",
@@ -604,6 +623,12 @@ def create_tables() -> None:
         "egg_lots",
         ["farm_id", "grade_id", "laid_on", "id"],
         postgresql_where=sa.text("quantity > 0 AND NOT withheld"),
+    )
+    op.create_index(
+        "egg_lots_withheld",
+        "egg_lots",
+        ["farm_id", "laid_on", "id"],
+        postgresql_where=sa.text("quantity > 0 AND withheld"),
     )
     op.create_table(
         "entry_grades",
@@ -628,19 +653,50 @@ def create_tables() -> None:
         sa.PrimaryKeyConstraint("farm_id", "entry_id", "position", name=op.f("entry_grades_pkey")),
     )
     op.create_table(
+        "oauth_grants",
+        sa.Column("farm_id", sa.Uuid(), nullable=False),
+        sa.Column("id", sa.Uuid(), nullable=False),
+        sa.Column("connection_id", sa.Uuid(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("secret_hash", sa.LargeBinary(), nullable=False),
+        sa.Column("scopes", sa.ARRAY(sa.Text()), nullable=False),
+        sa.Column("audience", sa.Text(), nullable=False),
+        sa.Column("redirect_uri", sa.Text()),
+        sa.Column("code_challenge", sa.Text()),
+        sa.Column("used_at", sa.DateTime(timezone=True)),
+        sa.Column("expires_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column(
+            "created_at",
+            sa.DateTime(timezone=True),
+            server_default=sa.text("now()"),
+            nullable=False,
+        ),
+        sa.ForeignKeyConstraint(
+            ["farm_id", "connection_id"],
+            ["connections.farm_id", "connections.id"],
+            name=op.f("oauth_grants_farm_id_connection_id_fkey"),
+        ),
+        sa.PrimaryKeyConstraint("farm_id", "id", name=op.f("oauth_grants_pkey")),
+        sa.UniqueConstraint("secret_hash", name=op.f("oauth_grants_secret_hash_key")),
+    )
+    op.create_index(
+        "oauth_grants_by_connection", "oauth_grants", ["farm_id", "connection_id", "id"]
+    )
+    op.create_index("oauth_grants_by_expiry", "oauth_grants", ["expires_at"])
+    op.create_table(
         "order_lines",
         sa.Column("farm_id", sa.Uuid(), nullable=False),
         sa.Column("order_id", sa.Uuid(), nullable=False),
         sa.Column("position", sa.Integer(), nullable=False),
-        sa.Column("product_id", sa.Uuid(), nullable=True),
+        sa.Column("product_id", sa.Uuid()),
         sa.Column("product", sa.Text(), nullable=False),
-        sa.Column("grade_id", sa.Uuid(), nullable=True),
+        sa.Column("grade_id", sa.Uuid()),
         sa.Column("quantity", sa.Integer(), nullable=False),
-        sa.Column("unit", sa.Text(), nullable=True),
-        sa.Column("eggs_per_unit", sa.Integer(), nullable=True),
-        sa.Column("list_price_minor", sa.BigInteger(), nullable=True),
+        sa.Column("unit", sa.Text()),
+        sa.Column("eggs_per_unit", sa.Integer()),
+        sa.Column("list_price_minor", sa.BigInteger()),
         sa.Column("unit_price_minor", sa.BigInteger(), nullable=False),
-        sa.Column("sold_on", sa.Date(), nullable=True),
+        sa.Column("sold_on", sa.Date()),
         sa.CheckConstraint(
             "quantity > 0 AND unit_price_minor >= 0", name=op.f("order_lines_positive")
         ),
@@ -685,12 +741,12 @@ def create_tables() -> None:
         sa.Column("payment_date", sa.Date(), nullable=False),
         sa.Column("amount_minor", sa.BigInteger(), nullable=False),
         sa.Column("unapplied_minor", sa.BigInteger(), nullable=False),
-        sa.Column("method", sa.Text(), nullable=True),
-        sa.Column("order_id", sa.Uuid(), nullable=True),
-        sa.Column("reference", sa.Text(), nullable=True),
-        sa.Column("note", sa.Text(), nullable=True),
-        sa.Column("reason", sa.Text(), nullable=True),
-        sa.Column("void_reason", sa.Text(), nullable=True),
+        sa.Column("method", sa.Text()),
+        sa.Column("order_id", sa.Uuid()),
+        sa.Column("reference", sa.Text()),
+        sa.Column("note", sa.Text()),
+        sa.Column("reason", sa.Text()),
+        sa.Column("void_reason", sa.Text()),
         sa.Column(
             "created_at",
             sa.DateTime(timezone=True),
@@ -717,21 +773,25 @@ def create_tables() -> None:
         "payments_by_customer",
         "payments",
         ["farm_id", "customer_id", "payment_date", "id"],
-        postgresql_where=None,
-        postgresql_include=["kind", "status", "amount_minor"],
+        postgresql_include=["kind", "status", "method", "amount_minor"],
     )
     op.create_index(
         "payments_by_date",
         "payments",
         ["farm_id", "payment_date", "id"],
-        postgresql_where=None,
         postgresql_include=["kind", "status", "method", "amount_minor"],
     )
     op.create_index(
-        "payments_credit_notes",
+        "payments_by_kind",
         "payments",
-        ["farm_id", "payment_date"],
-        postgresql_where=sa.text("kind = 'credit_note'"),
+        ["farm_id", "kind", "payment_date", "id"],
+        postgresql_where=sa.text("kind <> 'payment'"),
+    )
+    op.create_index(
+        "payments_by_order",
+        "payments",
+        ["farm_id", "order_id"],
+        postgresql_where=sa.text("order_id IS NOT NULL"),
     )
     op.create_index(
         "payments_unapplied",
@@ -748,10 +808,10 @@ def create_tables() -> None:
         sa.Column("secret_hash", sa.LargeBinary(), nullable=False),
         sa.Column("scopes", sa.ARRAY(sa.Text()), nullable=False),
         sa.Column("audiences", sa.ARRAY(sa.Text()), nullable=False),
-        sa.Column("label", sa.Text(), nullable=True),
-        sa.Column("connection_id", sa.Uuid(), nullable=True),
-        sa.Column("expires_at", sa.DateTime(timezone=True), nullable=True),
-        sa.Column("revoked_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("label", sa.Text()),
+        sa.Column("connection_id", sa.Uuid()),
+        sa.Column("expires_at", sa.DateTime(timezone=True)),
+        sa.Column("revoked_at", sa.DateTime(timezone=True)),
         sa.Column(
             "created_at",
             sa.DateTime(timezone=True),
@@ -771,7 +831,7 @@ def create_tables() -> None:
         sa.PrimaryKeyConstraint("farm_id", "id", name=op.f("tokens_pkey")),
         sa.UniqueConstraint("secret_hash", name=op.f("tokens_secret_hash_key")),
     )
-    op.create_index("tokens_by_user", "tokens", ["farm_id", "user_id"], postgresql_where=None)
+    op.create_index("tokens_by_user", "tokens", ["farm_id", "user_id"])
     op.create_table(
         "allocations",
         sa.Column("farm_id", sa.Uuid(), nullable=False),
@@ -808,9 +868,7 @@ def create_tables() -> None:
         ),
         sa.PrimaryKeyConstraint("farm_id", "order_id", "payment_id", name=op.f("allocations_pkey")),
     )
-    op.create_index(
-        "allocations_by_payment", "allocations", ["farm_id", "payment_id"], postgresql_where=None
-    )
+    op.create_index("allocations_by_payment", "allocations", ["farm_id", "payment_id"])
     op.create_index(
         "allocations_by_wait",
         "allocations",
@@ -846,10 +904,7 @@ def create_tables() -> None:
         ),
     )
     op.create_index(
-        "refund_allocations_by_payment",
-        "refund_allocations",
-        ["farm_id", "payment_id"],
-        postgresql_where=None,
+        "refund_allocations_by_payment", "refund_allocations", ["farm_id", "payment_id"]
     )
     op.create_table(
         "stock_movements",
@@ -859,8 +914,8 @@ def create_tables() -> None:
         sa.Column("kind", sa.Text(), nullable=False),
         sa.Column("movement_date", sa.Date(), nullable=False),
         sa.Column("change", sa.BigInteger(), nullable=False),
-        sa.Column("order_id", sa.Uuid(), nullable=True),
-        sa.Column("reason", sa.Text(), nullable=True),
+        sa.Column("order_id", sa.Uuid()),
+        sa.Column("reason", sa.Text()),
         sa.Column(
             "created_at",
             sa.DateTime(timezone=True),
@@ -879,12 +934,7 @@ def create_tables() -> None:
         ),
         sa.PrimaryKeyConstraint("farm_id", "id", name=op.f("stock_movements_pkey")),
     )
-    op.create_index(
-        "stock_movements_by_lot",
-        "stock_movements",
-        ["farm_id", "lot_id", "id"],
-        postgresql_where=None,
-    )
+    op.create_index("stock_movements_by_lot", "stock_movements", ["farm_id", "lot_id", "id"])
     op.create_index(
         "stock_movements_by_order",
         "stock_movements",

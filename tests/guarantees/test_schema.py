@@ -7,11 +7,13 @@ from urllib.parse import urlsplit
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
+from alembic.script import ScriptDirectory
 
 from cluckwork.core.transaction import transaction
 from cluckwork.db.database import FARM_ROLE
 from cluckwork.db.local import PostgresError
-from cluckwork.db.migrate import _MIGRATION_LOCK, migrate, sqlalchemy_transaction
+from cluckwork.db.migrate import SCRIPTS, migrate, newest_revision
+from cluckwork.db.revisions import MIGRATION_LOCK, sqlalchemy_transaction
 from cluckwork.db.schema import metadata
 from tests.support.database import empty_database
 from tests.support.farm import Farm
@@ -55,6 +57,10 @@ async def test_the_migrations_build_what_the_models_say(database_url, postgres_u
         assert await definitions(database_url) == await definitions(from_models)
 
 
+def test_the_highest_number_is_the_head():
+    assert ScriptDirectory(str(SCRIPTS)).get_heads() == [newest_revision()]
+
+
 async def test_every_table_open_to_farms_is_confined_by_row(database_url):
     async with connected(database_url) as postgres:
         confined = dict(await postgres.fetch(OPEN_TO_FARMS))
@@ -71,7 +77,7 @@ async def test_migrations_that_start_together_take_turns(postgres_url):
             return await postgres.fetchval(WAITING) == len(migrations)
 
         async with postgres.transaction():
-            await postgres.execute(f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})")
+            await postgres.execute(f"SELECT pg_advisory_xact_lock({MIGRATION_LOCK})")
             for _ in range(3):
                 migrations.append(asyncio.create_task(migrate(url)))
                 await eventually(all_are_waiting)
