@@ -22,6 +22,7 @@ from cluckwork.http.telemetry import Telemetry, configure_logging, log_failure
 from cluckwork.mcp.gate import Gate
 from cluckwork.mcp.tools import catalogue
 from cluckwork.settings import Settings
+from cluckwork.web.routing import missing_page
 
 _CHORES = [forget_old_keys, *oauth.CHORES]
 _CHORE_SECONDS = 600
@@ -79,8 +80,10 @@ def worker() -> FastAPI:
     return app
 
 
-async def _unrouted(_: Request, error: Exception) -> Response:
+async def _unrouted(request: Request, error: Exception) -> Response:
     assert isinstance(error, HTTPException)
+    if error.status_code == 404 and "text/html" in request.headers.get("accept", ""):
+        return missing_page(request)
     code = {404: "not_found", 405: "method_not_allowed"}.get(error.status_code, "bad_request")
     return problem(error.status_code, code, error.detail, headers=error.headers)
 

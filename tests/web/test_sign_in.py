@@ -275,3 +275,10 @@ async def test_a_reset_during_sign_in_leaves_no_session(farm, visit, monkeypatch
 
     monkeypatch.setattr(passwords, "matches", matches_then_reset)
     assert (await (await visit()).sign_in(farm.owner.email)).status_code == 403
+
+
+async def test_an_unknown_address_is_a_page_for_a_browser_and_a_problem_for_a_program(server):
+    page = await server.http.get("/nowhere", headers={"Accept": "text/html,*/*"})
+    assert (page.status_code, page.headers["x-frame-options"]) == (404, "DENY")
+    assert "No such page." in page.text
+    assert (await server.http.get("/nowhere")).json()["code"] == "not_found"

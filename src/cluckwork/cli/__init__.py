@@ -1,5 +1,6 @@
 """The `cluckwork` command."""
 
+import gc
 import sys
 from collections.abc import Container
 from importlib.metadata import version
@@ -49,6 +50,7 @@ def command_line(loaded: Container[str] = COMMANDS) -> typer.Typer:
 
 
 def main() -> None:
+    gc.set_threshold(20_000)  # Most of a command's time is imports, which leave little garbage.
     try:
         command_line(sys.argv[1:3])()
     except (Refusal, PostgresError) as refusal:

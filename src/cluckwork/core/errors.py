@@ -48,5 +48,5 @@ class Unavailable(Refusal):
 class NotFound(Refusal):
     """No such record. Another farm's record gets the very same answer."""
 
-    def __init__(self, noun: str) -> None:
-        super().__init__("not_found", f"No such {noun}. Check the id, or look it up in a list.")
+    def __init__(self, noun: str, remedy: str = "Check the id, or look it up in a list.") -> None:
+        super().__init__("not_found", f"No such {noun}. {remedy}")

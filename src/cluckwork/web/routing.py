@@ -10,7 +10,7 @@ from fastapi.routing import APIRoute
 from starlette.exceptions import HTTPException
 
 from cluckwork.core.context import Context
-from cluckwork.core.errors import Invalid, Refusal, Unauthenticated, Unavailable
+from cluckwork.core.errors import Invalid, NotFound, Refusal, Unauthenticated, Unavailable
 from cluckwork.core.inputs import invalid_input
 from cluckwork.db.database import DatabaseUnavailable
 from cluckwork.http.bodies import BoundedRequest
@@ -103,6 +103,12 @@ class PublicRoute(GatewayRoute):
 
 def page_router(*declarations: Any, route_class: type[PageRoute] = PageRoute) -> APIRouter:
     return APIRouter(dependencies=declarations, route_class=route_class)
+
+
+def missing_page(request: Request) -> Response:
+    response = render(request, "refused.html", NotFound("page", "Check the address."))
+    response.headers.update(_HEADERS | {"Content-Security-Policy": _POLICY})
+    return response
 
 
 def address_of(request: Request) -> str:
