@@ -18,7 +18,7 @@ from cluckwork.transfer.imports.directory import Directory, Mention
 from cluckwork.transfer.imports.job import Job
 from cluckwork.transfer.imports.rows import EntryRow
 from cluckwork.transfer.reading.columns import Column, Holds
-from cluckwork.transfer.reading.problems import bad_cell, blaming
+from cluckwork.transfer.reading.problems import Unique, bad_cell, blaming
 
 _SUBMITTED = f"""
     SELECT entry_date, {", ".join(NUMBERS)}, ARRAY(
@@ -74,15 +74,14 @@ async def import_entries(job: Job[EntryRow]) -> None:
     directory = Directory(job, flocks)
     await directory.load(Mention(None, row.flock or job.options.flock) for row in rows)
     by_flock: dict[UUID, Planned] = defaultdict(list)
-    first_lines: dict[object, int] = {}
+    days = Unique("date", "flock and day. Add them up.")
     async for batch in job.batches(rows, counted=False):
         for row in batch:
             with job.problems.caught(row.line):
                 if not row.date:
                     raise bad_cell("date", "It is empty. An entry needs its date.")
                 id = (await _flock(job, directory, row))["id"]
-                if (first := first_lines.setdefault((id, row.date), row.line)) != row.line:
-                    raise bad_cell("date", f"Row {first} has the same flock and day. Add them up.")
+                days.check(row.line, (id, row.date))
                 entry = history.PastEntry(id, row.date, _counts(row, fields), False, row.note)
                 by_flock[id].append((row, entry))
     # The statistics know none of the new days, so a recount would scan them all for each one.

@@ -20,7 +20,7 @@ from cluckwork.transfer.imports.directory import Directory, Mention
 from cluckwork.transfer.imports.job import Job
 from cluckwork.transfer.imports.rows import PaymentRow
 from cluckwork.transfer.reading.cells import show
-from cluckwork.transfer.reading.problems import bad_cell, blaming
+from cluckwork.transfer.reading.problems import Unique, bad_cell, blaming
 
 _STORED = """
     SELECT id, kind, payment_date, amount_minor, customer_id, status, method, reference
@@ -48,7 +48,7 @@ class _Payments:
         self.job, self.tx = job, job.tx
         self.customers = Directory(job, customers, namesakes=True)
         self.occurrences = keys.Occurrences()
-        self.first_lines: dict[UUID | bytes, int] = {}
+        self.identities = Unique("id", "id.")
         self.accounts: dict[UUID, ledger.Account] = {}
         self.refunds: list[tuple[int, receiving.Unsaved]] = []
         self.notes_on_orders: list[receiving.Unsaved] = []
@@ -89,8 +89,7 @@ class _Payments:
                 for field in ("date", "amount"):
                     if getattr(row, field) is None:
                         raise bad_cell(field, f"It is empty. A payment needs its {field}.")
-                if (first := self.first_lines.setdefault(identity, row.line)) != row.line:
-                    raise bad_cell("id", f"Row {first} has the same id.")
+                self.identities.check(row.line, identity)
                 if id in stored:
                     self._compare(row, stored[id])
                     self.job.summary.unchanged += 1

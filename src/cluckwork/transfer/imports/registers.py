@@ -17,7 +17,7 @@ from cluckwork.production.units import units
 from cluckwork.transfer.imports.directory import Directory, Mention, may_rename
 from cluckwork.transfer.imports.job import Job
 from cluckwork.transfer.imports.rows import CustomerRow, NamedRow, ProductRow
-from cluckwork.transfer.reading.problems import bad_cell, blaming
+from cluckwork.transfer.reading.problems import Unique, bad_cell, blaming
 
 _FIELDS = {"customer": CustomerFields.model_fields, "product": ProductFields.model_fields}
 _NAMES = ("name", "grade", "unit")
@@ -41,24 +41,23 @@ async def import_customers(job: Job[CustomerRow]) -> None:
 async def import_products(job: Job[ProductRow]) -> None:
     directory = Directory(job, products)
     rows = await _open(job, products, directory)
-    first_lines: dict[str, int] = {}
+    names = Unique("name", "name. Each product has its own.")
     for row in rows:
         with job.problems.caught(row.line):
-            if (first := first_lines.setdefault(name_key(str(row.name)), row.line)) != row.line:
-                raise bad_cell("name", f"Row {first} has the same name. Each product has its own.")
+            names.check(row.line, name_key(str(row.name)))
             await _define_measures(job, row)
     await _save(job, products, directory, rows, _match_directly(job, directory, rows))
 
 
 async def _open(job: Job[Any], register: Register[Any], directory: Directory) -> list[Any]:
     """The rows that can be saved, with the records that they mention loaded."""
-    first_lines: dict[str, int] = {}
+    ids = Unique("id", "id.")
     for row in job.live_rows():
         with job.problems.caught(row.line):
             if not row.name:
                 raise bad_cell("name", f"It is empty. A {register.kind} must have a name.")
-            if row.id and (first := first_lines.setdefault(row.id, row.line)) != row.line:
-                raise bad_cell("id", f"Row {first} has the same id.")
+            if row.id:
+                ids.check(row.line, row.id)
             for field, value in _filled(register, row).items():
                 if isinstance(value, Decimal):
                     with blaming(field):

@@ -1,6 +1,6 @@
 """Collect what is wrong with a file, so that one attempt reports all of it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
@@ -32,6 +32,18 @@ def blaming(field: str) -> Iterator[None]:
     except Refusal as refusal:
         refusal.details.setdefault("field", field)
         raise
+
+
+class Unique:
+    """Refuses a row that repeats an earlier one's key. `what` ends "Row 3 has the same"."""
+
+    def __init__(self, field: str, what: str) -> None:
+        self._field, self._what = field, what
+        self._first_lines: dict[Hashable, int] = {}
+
+    def check(self, line: int, key: Hashable) -> None:
+        if (first := self._first_lines.setdefault(key, line)) != line:
+            raise bad_cell(self._field, f"Row {first} has the same {self._what}")
 
 
 class Problems:
