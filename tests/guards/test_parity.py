@@ -15,6 +15,7 @@ WITHOUT_A_TOOL = {
     "import_file": "It takes a file, which a model cannot send.",
     "export_data_set": "It returns a file, free text included.",
     "list_data_sets": "It only names the exports.",
+    "list_import_kinds": "It only names the imports and their fields.",
 }
 
 
