@@ -650,7 +650,13 @@ def create_tables() -> None:
             ["grades.farm_id", "grades.id"],
             name=op.f("entry_grades_farm_id_grade_id_fkey"),
         ),
-        sa.PrimaryKeyConstraint("farm_id", "entry_id", "position", name=op.f("entry_grades_pkey")),
+        sa.PrimaryKeyConstraint(
+            "farm_id",
+            "entry_id",
+            "position",
+            name=op.f("entry_grades_pkey"),
+            postgresql_include=["grade_id", "quantity", "eggs_per_unit"],
+        ),
     )
     op.create_table(
         "oauth_grants",

@@ -106,5 +106,7 @@ async def test_a_unit_may_be_plural_unless_another_has_that_name(owner):
 
     await owner.write("save_units", items=[{"name": "box", "eggs": 6}])
     assert [await eggs_in(unit) for unit in ("Trays", "cases", "boxes", "eggs")] == [30, 360, 6, 1]
+    guess = await refusal(owner.write("transition_unit", id="boxes", to="deleted"))
+    assert guess.code == "unknown_name"
     await owner.write("save_units", items=[{"name": "trays", "eggs": 60}])
     assert await eggs_in("trays") == 60

@@ -1,6 +1,7 @@
 """The maintained figures, recomputed from the records themselves."""
 
 from cluckwork.core.transaction import Tx
+from cluckwork.production.checks import MOST_TOLD
 
 _BALANCES = """
     WITH sold AS (
@@ -79,4 +80,8 @@ _CHECKS = {
 
 
 async def differences(tx: Tx) -> list[str]:
-    return [finding.format(row[0]) for finding, sql in _CHECKS.items() for row in await tx.all(sql)]
+    return [
+        finding.format(row[0])
+        for finding, query in _CHECKS.items()
+        for row in await tx.all(f"{query} ORDER BY 1 LIMIT {MOST_TOLD}")
+    ]

@@ -49,7 +49,7 @@ def saving(register: Register[View]) -> Service[[list[Upsert], MatchOn], Saved[V
                     raise Invalid(
                         "repeated_item",
                         f'An earlier item is also the {register.kind} "{result.name}". '
-                        "Give each record once.",
+                        "Give each record once, or add a namesake with match_on `none`.",
                     )
                 saved[result.id] = result
             except Refusal as refusal:

@@ -42,17 +42,16 @@ class BoundedRequest(Request):
 
 def parse_json(text: bytes | str) -> Any:
     """Fractions become Decimals, since a float would round an amount before we saw it."""
-    too_deep = Invalid("too_deep", f"The JSON is nested more than {MAX_NESTING} levels deep.")
     try:
         value = json.loads(text, parse_float=Decimal)
     except RecursionError:
-        raise too_deep from None
+        raise _too_deep() from None
     except (ValueError, ArithmeticError) as error:
         cause = f": {error}" if isinstance(error, json.JSONDecodeError) else ""
         raise Invalid("invalid_json", f"This is not valid JSON{cause}.") from None
     level = [value]
     for _ in range(MAX_NESTING + 1):
-        containers = [each for each in level if isinstance(each, dict | list)]
+        containers = [each for each in level if isinstance(each, (dict, list))]
         if not containers:
             return value
         level = [
@@ -60,4 +59,8 @@ def parse_json(text: bytes | str) -> Any:
             for each in containers
             for child in (each.values() if isinstance(each, dict) else each)
         ]
-    raise too_deep
+    raise _too_deep()
+
+
+def _too_deep() -> Invalid:
+    return Invalid("too_deep", f"The JSON is nested more than {MAX_NESTING} levels deep.")

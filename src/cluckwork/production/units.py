@@ -62,14 +62,17 @@ class Units(Register[Unit]):
     def show(self, tx: Tx, row: Row) -> Unit:
         return from_row(Unit, row)
 
-    async def find(self, tx: Tx, ref: Ref) -> Row:
-        """People count in "trays" and "boxes". A unit with that very name comes first."""
+    async def find_spoken(self, tx: Tx, ref: Ref) -> Row:
+        """The unit of a count, where people say "trays" or "boxes". An exact name comes first."""
         if isinstance(ref, str):
             key = name_key(ref)
             for name in dict.fromkeys([key, key.removesuffix("s"), key.removesuffix("es")]):
                 if row := await self.names.find_if_any(tx, name):
                     return row
-        return await super().find(tx, ref)
+        return await self.find(tx, ref)
+
+    async def find_active(self, tx: Tx, ref: Ref) -> Row:
+        return self.refuse_archived(await self.find_spoken(tx, ref))
 
     async def measure(self, tx: Tx, ref: Ref | None) -> tuple[str, int]:
         """A unit's name and its eggs. With no unit, a count is in single eggs."""

@@ -104,7 +104,7 @@ async def _line_worth(
     returned = pricing.line_of(
         bought,
         line.quantity,
-        await units.find(tx, unit) if unit else None,
+        await units.find_spoken(tx, unit) if unit else None,
         tx.minor_units_or_none(line.unit_price, "unit_price"),
     )
     if line.unit_price is None and returned.eggs:

@@ -6,9 +6,9 @@ from uuid import UUID
 
 from pydantic import Field
 
-from cluckwork.commerce.customers import customers
+from cluckwork.commerce.customers import CustomerFilter, customers
 from cluckwork.core.access import SALES_ACCESS
-from cluckwork.core.inputs import Day, Ref
+from cluckwork.core.inputs import Day
 from cluckwork.core.money import Money
 from cluckwork.core.paging import Listing, Page, PageQuery
 from cluckwork.core.service import reports
@@ -79,7 +79,7 @@ _THEN = Listing(
 
 class AgingQuery(PageQuery):
     as_of: Day | None = Field(None, description="The day at whose close to look. Default today.")
-    customer: Ref | None = Field(None, validation_alias="customer_id", description="Name or id.")
+    customer: CustomerFilter = None
 
 
 @dataclass(slots=True)
@@ -128,7 +128,7 @@ async def read(tx: Tx, query: AgingQuery) -> Aging:
                 WHERE true {listing.conditions(filters)} GROUP BY due_date) by_day""",
         **filters,
     )
-    return Aging(page.items, page.complete, page.next_cursor, as_of, _buckets(tx, totals, as_of))
+    return extended(page, Aging, as_of, _buckets(tx, totals, as_of))
 
 
 def _buckets(tx: Tx, row: Row, as_of: date) -> Buckets:

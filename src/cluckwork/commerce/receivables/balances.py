@@ -5,9 +5,8 @@ from uuid import UUID
 
 from pydantic import Field
 
-from cluckwork.commerce.customers import customers
+from cluckwork.commerce.customers import CustomerFilter, customers
 from cluckwork.core.access import SALES_ACCESS
-from cluckwork.core.inputs import Ref
 from cluckwork.core.money import Money
 from cluckwork.core.paging import Listing, Page, PageQuery
 from cluckwork.core.service import reads
@@ -28,7 +27,7 @@ _LISTING = Listing(
 
 
 class BalanceQuery(PageQuery):
-    customer: Ref | None = Field(None, validation_alias="customer_id", description="Name or id.")
+    customer: CustomerFilter = None
     owing_only: bool = Field(False, description="Only customers who owe something.")
 
 

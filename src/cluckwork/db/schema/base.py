@@ -17,12 +17,12 @@ metadata = sa.MetaData(
 Moment = sa.DateTime(timezone=True)
 
 
-def farm_table(name: str, *items: SchemaItem, key: tuple[str, ...] = ("id",)) -> sa.Table:
+def farm_table(
+    name: str, *items: SchemaItem, key: tuple[str, ...] = ("id",), include: str = ""
+) -> sa.Table:
+    """`include` names columns that a look-up by the key can read from its index alone."""
     own_id = [required("id", sa.Uuid)] if key == ("id",) else []
-    # With the name in it, the key is always the cheapest way from an id to a name.
-    is_named = any(getattr(item, "name", None) == "name_key" for item in items)
-    include = ["name"] if is_named else []
-    primary_key = sa.PrimaryKeyConstraint("farm_id", *key, postgresql_include=include)
+    primary_key = sa.PrimaryKeyConstraint("farm_id", *key, postgresql_include=include.split())
     return sa.Table(name, metadata, required("farm_id", sa.Uuid), *own_id, *items, primary_key)
 
 
@@ -47,16 +47,19 @@ def version() -> sa.Column[Any]:
     return required("version", sa.Integer, "1")
 
 
-def named() -> list[SchemaItem]:
-    """The columns of a record that people call by name. `name_key` ignores case and accents."""
-    return [
+def named_table(name: str, *items: SchemaItem) -> sa.Table:
+    """A record that people call by name. `name_key` ignores case and accents."""
+    return farm_table(
+        name,
         sa.ForeignKeyConstraint(["farm_id"], ["farms.id"]),
         required("name", sa.Text),
         required("name_key", sa.Text(collation="C")),
         required("status", sa.Text, "'active'"),
         version(),
         created_at(),
-    ]
+        *items,
+        include="name",  # Or Postgres may prefer to scan the index by name for an id's name.
+    )
 
 
 def refers(column: str, table: str, ondelete: str | None = None) -> sa.ForeignKeyConstraint:

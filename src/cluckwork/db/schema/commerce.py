@@ -6,16 +6,15 @@ from cluckwork.db.schema.base import (
     created_at,
     farm_table,
     index,
-    named,
+    named_table,
     optional,
     refers,
     required,
     version,
 )
 
-customers = farm_table(
+customers = named_table(
     "customers",
-    *named(),
     optional("phone", Text),
     optional("email", Text),
     optional("address", Text),
@@ -50,9 +49,8 @@ balances = farm_table(
     key=("customer_id",),
 )
 
-products = farm_table(
+products = named_table(
     "products",
-    *named(),
     optional("price_minor", BigInteger),
     optional("grade_id", Uuid),
     optional("unit_id", Uuid),

@@ -5,22 +5,21 @@ from cluckwork.db.schema.base import (
     created_at,
     farm_table,
     index,
-    named,
+    named_table,
     optional,
     refers,
     required,
     version,
 )
 
-grades = farm_table("grades", *named(), index("grades_by_name", "name_key", unique=True))
+grades = named_table("grades", index("grades_by_name", "name_key", unique=True))
 
-units = farm_table(
-    "units", *named(), required("eggs", Integer), index("units_by_name", "name_key", unique=True)
+units = named_table(
+    "units", required("eggs", Integer), index("units_by_name", "name_key", unique=True)
 )
 
-flocks = farm_table(
+flocks = named_table(
     "flocks",
-    *named(),
     optional("breed", Text),
     required("placement_date", Date),
     optional("depleted_on", Date),
@@ -85,6 +84,7 @@ entry_grades = farm_table(
     refers("entry_id", "daily_entries", ondelete="CASCADE"),
     refers("grade_id", "grades"),
     key=("entry_id", "position"),
+    include="grade_id quantity eggs_per_unit",
 )
 
 egg_lots = farm_table(

@@ -78,7 +78,7 @@ async def _define_measures(job: Job[ProductRow], row: ProductRow) -> None:
         if name and not await register.names.find_if_any(job.tx, name):
             await register.add(job.tx, [{"name": name, **more}])
             job.also_created(register.kind, name)
-    unit = await units.find(job.tx, row.unit)
+    unit = await units.find_spoken(job.tx, row.unit)
     if unit["eggs"] != row.eggs_per_unit:
         raise bad_cell(
             "eggs_per_unit",
