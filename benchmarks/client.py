@@ -26,6 +26,7 @@ class Request:
     path: str
     headers: dict[str, str] = field(default_factory=dict)
     body: bytes = b""
+    tool_answer: bytes = b"structuredContent"  # What a tool's reply must hold.
 
 
 @dataclass(frozen=True)
@@ -77,7 +78,7 @@ class Client:
         body = response.read()
         ms = (time.perf_counter() - started) * 1000
         self._last_used = time.monotonic()
-        if response.status >= 400 or (request.path == "/mcp" and b"structuredContent" not in body):
+        if response.status >= 400 or (request.path == "/mcp" and request.tool_answer not in body):
             said = body.rpartition(b"<main")[2][:1500]  # A page's cause follows its navigation.
             raise BenchmarkFailed(
                 f"{request.method} {request.path} {request.body[:200]!r} "

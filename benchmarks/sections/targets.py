@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Iterator
+from dataclasses import replace
 from statistics import median
 
 from benchmarks import workloads
@@ -49,6 +50,10 @@ def name_search(run: Run) -> None:
         }
         names = [each["name"] for each in client.tool("list_customers").data["items"]]
         searches["an exact name"] = [tool_call("get_customer", {"customer": n}) for n in names]
+        searches["suggestions for a misspelt name"] = [
+            replace(tool_call("get_customer", {"customer": name[1:]}), tool_answer=b"Similar")
+            for name in _SEARCHES["one customer"]
+        ]
 
         def rows() -> Iterator[list[str]]:
             for name in filter(run.wants, searches):

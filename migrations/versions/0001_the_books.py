@@ -947,3 +947,21 @@ def create_tables() -> None:
         ["farm_id", "order_id"],
         postgresql_where=sa.text("order_id IS NOT NULL"),
     )
+    op.create_index(
+        "order_lines_by_product",
+        "order_lines",
+        ["farm_id", "product_id"],
+        postgresql_where=sa.text("product_id IS NOT NULL"),
+    )
+    op.create_index(
+        "order_lines_by_grade",
+        "order_lines",
+        ["farm_id", "grade_id"],
+        postgresql_where=sa.text("grade_id IS NOT NULL"),
+    )
+    op.create_index(
+        "entry_grades_by_grade",
+        "entry_grades",
+        ["farm_id", "grade_id"],
+        postgresql_where=sa.text("grade_id IS NOT NULL"),
+    )

@@ -8,8 +8,10 @@ import pytest
 
 from cluckwork.core.errors import Forbidden
 from cluckwork.transfer import imports
+from cluckwork.transfer.imports.job import BATCH
 from cluckwork.transfer.reading.table import MAX_FILE_BYTES
 from tests.support.farm import refusal
+from tests.support.postgres import connected
 from tests.support.shop import amount, every_item
 from tests.transfer.books import counts, exported, load, owed
 
@@ -113,3 +115,13 @@ async def test_northwind_imports_as_it_is(farm):
     for day, buckets in expected["aging"].items():
         aging = (await farm.owner.get("/reports/aging", as_of=day))["totals"]
         assert {name: amount(aging, name) for name in buckets} == buckets
+
+
+async def test_the_planner_knows_of_a_large_import_at_once(farm, database_url):
+    await load(farm, "customers", "Name\n" + "".join(f"Buyer {n}\n" for n in range(BATCH)))
+    async with connected(database_url) as postgres:
+        explain = (
+            f"EXPLAIN (FORMAT JSON) SELECT FROM customers WHERE farm_id = '{farm.ctx.farm.id}'"
+        )
+        (plan,) = json.loads(await postgres.fetchval(explain))
+    assert plan["Plan"]["Plan Rows"] > BATCH / 2

@@ -12,6 +12,8 @@ from cluckwork.db.connection import Row
 
 MAX_CANDIDATES = 10
 _SHORTLIST = 50
+_PAIRS = 8
+_SHARED_PAIRS = " + ".join(f"CAST(r.name_key LIKE :pair{at} AS int)" for at in range(_PAIRS))
 
 
 class Names:
@@ -28,10 +30,8 @@ class Names:
         self._by_key = f"{select} AND r.name_key = :key AND {visible} LIMIT {MAX_CANDIDATES + 1}"
         self._shortlist = f"""
             SELECT r.id, r.name_key FROM {table} r
-            WHERE r.farm_id = :farm AND r.name_key LIKE ANY(:pairs) AND {visible}
-            ORDER BY (SELECT count(*) FROM unnest(CAST(:pairs AS text[])) AS pair
-                      WHERE r.name_key LIKE pair) DESC, length(r.name_key), r.id
-            LIMIT {_SHORTLIST}
+            WHERE r.farm_id = :farm AND {visible}
+            ORDER BY {_SHARED_PAIRS} DESC, octet_length(r.name_key), r.id LIMIT {_SHORTLIST}
         """
         self._describe = f"""
             SELECT r.id, r.name, r.status {marks} FROM {table} r
@@ -72,8 +72,9 @@ class Names:
     async def _similar(self, tx: Tx, name: str, among: list[UUID] | None) -> list[UUID]:
         # Postgres shortlists by shared pairs of letters, so a big book is never read out whole.
         key = name_key(name)
-        pairs = [containing(key[at : at + 2]) for at in range(max(1, len(key) - 1))][:16]
-        rows = await tx.all(self._shortlist, pairs=pairs, among=among)
+        starts = [at * max(1, len(key) - 1) // _PAIRS for at in range(_PAIRS)]
+        pairs = {f"pair{n}": containing(key[at : at + 2]) for n, at in enumerate(starts)}
+        rows = await tx.all(self._shortlist, among=among, **pairs)
         keys = {row["id"]: row["name_key"] for row in rows}
         best = process.extract(key, keys, scorer=fuzz.WRatio, limit=5, score_cutoff=60)
         return [id for _, _, id in best]

@@ -107,6 +107,12 @@ class Database:
         async with self._borrow(_begin(WRITE), [], WRITE.transaction_seconds) as driver:
             yield Connection(driver)
 
+    async def refresh_statistics(self) -> None:
+        """After a bulk load, so that reads are well planned before autovacuum gets there."""
+        with suppress(DatabaseUnavailable):  # The load has committed, and must not seem to fail.
+            async with self.across_farms() as connection:
+                await connection.execute("ANALYZE (SKIP_LOCKED)")
+
     async def look_up(self, sql: str, /, **params: Any) -> Row | None:
         """One row from across farms, in a single round trip."""
         async with self._borrow(None, [], POOL_WAIT_SECONDS) as driver:

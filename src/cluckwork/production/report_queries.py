@@ -65,10 +65,9 @@ def _by_flock() -> Listing:
 def _by_grade() -> Listing:
     select = f"""
         WITH sums AS MATERIALIZED (
-            SELECT l.grade_id, sum(l.quantity * l.eggs_per_unit) AS eggs
-            FROM (SELECT id FROM {_entries("submitted", ":date_from", ":date_to")}) e,
-                 LATERAL (SELECT * FROM entry_grades
-                          WHERE farm_id = :farm AND entry_id = e.id OFFSET 0) l
+            SELECT grade_id, sum(quantity * eggs_per_unit) AS eggs FROM entry_grades
+            WHERE farm_id = :farm AND entry_id = ANY(ARRAY(
+                SELECT id FROM {_entries("submitted", ":date_from", ":date_to")}))
             GROUP BY 1)
         SELECT s.*, (SELECT name FROM grades WHERE farm_id = :farm AND id = s.grade_id) AS grade
         FROM sums s WHERE true

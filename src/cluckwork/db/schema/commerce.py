@@ -122,6 +122,8 @@ order_lines = farm_table(
     refers("order_id", "orders", ondelete="CASCADE"),
     refers("product_id", "products"),
     refers("grade_id", "grades"),
+    index("order_lines_by_product", "product_id", where="product_id IS NOT NULL"),
+    index("order_lines_by_grade", "grade_id", where="grade_id IS NOT NULL"),
     index(
         "order_lines_sold",
         "sold_on",

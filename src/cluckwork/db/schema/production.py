@@ -83,6 +83,8 @@ entry_grades = farm_table(
     required("eggs_per_unit", Integer),
     refers("entry_id", "daily_entries", ondelete="CASCADE"),
     refers("grade_id", "grades"),
+    # For deleting a grade. The condition keeps it out of plans that name only the farm.
+    index("entry_grades_by_grade", "grade_id", where="grade_id IS NOT NULL"),
     key=("entry_id", "position"),
     include="grade_id quantity eggs_per_unit",
 )

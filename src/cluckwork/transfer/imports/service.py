@@ -14,7 +14,7 @@ from cluckwork.core.service import writes
 from cluckwork.core.transaction import Tx
 from cluckwork.db.database import BULK_WRITE
 from cluckwork.transfer.imports import entries, invoices, payments, registers, rows
-from cluckwork.transfer.imports.job import ImportOptions, ImportSummary, Job, Progress
+from cluckwork.transfer.imports.job import BATCH, ImportOptions, ImportSummary, Job, Progress
 from cluckwork.transfer.reading.columns import columns_of
 from cluckwork.transfer.reading.table import Layout, Table, read_table
 from cluckwork.transfer.reading.values import Conventions
@@ -66,7 +66,10 @@ async def import_file(
         return job.summary
 
     service = writes(work, operation=f"import.{kind}", returns=ImportSummary, mode=BULK_WRITE)
-    return await service(ctx, hashlib.sha256(data).hexdigest(), options)
+    summary = await service(ctx, hashlib.sha256(data).hexdigest(), options)
+    if summary.created >= BATCH and not (summary.dry_run or ctx.attempt.replayed):
+        await ctx.db.refresh_statistics()
+    return summary
 
 
 async def _read(ctx: Context, kind: ImportKind, data: bytes, options: ImportOptions) -> Table[Any]:
