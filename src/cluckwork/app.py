@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager
 from functools import cache
 from importlib.metadata import version
 
+import httpx2
 import limits
 from fastapi import FastAPI, Request, Response
 from starlette.exceptions import HTTPException
@@ -21,6 +22,7 @@ from cluckwork.http.runtime import Limiter, Runtime
 from cluckwork.http.telemetry import Telemetry, configure_logging, log_failure
 from cluckwork.mcp.gate import Gate
 from cluckwork.mcp.tools import catalogue
+from cluckwork.oauth.fetching import Fetcher, system_resolver
 from cluckwork.settings import Settings
 from cluckwork.web.routing import missing_page
 
@@ -56,14 +58,17 @@ def create_app(settings: Settings) -> FastAPI:
         db, public_url, Limiter(settings.rate_limit_url), limits.parse(settings.rate_limit)
     )
     app.state.tools = gate.tools
+    app.state.fetcher = Fetcher(system_resolver, httpx2.AsyncHTTPTransport)
     # Two routes, because a mount or a slash redirect answers 307, which clients do not follow.
     app.router.routes[:0] = [Route("/mcp", gate), Route("/mcp/", gate)]
-    for router in api.ROUTERS:
-        app.include_router(router, prefix="/api/v1")
-    for router in web.ROUTERS:
-        app.include_router(router, include_in_schema=False)
-    oauth.install(app)
-    app.include_router(health.probes(settings.metrics_token))
+    # `include_router` would build every route a second time: 9 MB and a third of a second.
+    for router in (
+        *api.ROUTERS,
+        *web.ROUTERS,
+        *oauth.ROUTERS,
+        health.probes(settings.metrics_token),
+    ):
+        app.router.routes += router.routes
     app.add_middleware(Telemetry)
     app.openapi = cache(lambda: openapi.document(app))  # type: ignore[method-assign]
     return app

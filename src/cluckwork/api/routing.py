@@ -59,8 +59,12 @@ class RestRoute(APIRoute):
             await request.json()
 
 
-def rest_router(tag: str, *declarations: Any) -> APIRouter:
-    return APIRouter(tags=[tag], dependencies=declarations, route_class=RestRoute)
+def rest_router(
+    tag: str, *declarations: Any, route_class: type[RestRoute] = RestRoute
+) -> APIRouter:
+    return APIRouter(
+        prefix="/api/v1", tags=[tag], dependencies=declarations, route_class=route_class
+    )
 
 
 def _refused(request: Request, refusal: Refusal) -> Response:

@@ -1,11 +1,11 @@
 from dataclasses import dataclass
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Query, Request
+from fastapi import Depends, Query, Request
 from fastapi.responses import StreamingResponse
 from starlette.datastructures import UploadFile
 
-from cluckwork.api.routing import Ctx, RestRoute, WriteCtx
+from cluckwork.api.routing import Ctx, RestRoute, WriteCtx, rest_router
 from cluckwork.core.access import ADMIN_ONLY, FARM_MANAGE, FARM_READ
 from cluckwork.core.errors import Invalid
 from cluckwork.core.inputs import Name
@@ -54,9 +54,7 @@ async def _options(
     )
 
 
-router = APIRouter(
-    tags=["Import and export"], dependencies=[role(ADMIN_ONLY)], route_class=UploadRoute
-)
+router = rest_router("Import and export", role(ADMIN_ONLY), route_class=UploadRoute)
 
 
 @router.post(

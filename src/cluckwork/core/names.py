@@ -3,8 +3,6 @@
 from typing import Any
 from uuid import UUID
 
-from rapidfuzz import fuzz, process
-
 from cluckwork.core.errors import Invalid, NotFound
 from cluckwork.core.text import containing, name_key
 from cluckwork.core.transaction import Tx
@@ -70,6 +68,8 @@ class Names:
         return rows[0] if rows else None
 
     async def _similar(self, tx: Tx, name: str, among: list[UUID] | None) -> list[UUID]:
+        from rapidfuzz import fuzz, process  # Loaded on first use: it is 3 MB of each command.
+
         # Postgres shortlists by shared pairs of letters, so a big book is never read out whole.
         key = name_key(name)
         starts = [at * max(1, len(key) - 1) // _PAIRS for at in range(_PAIRS)]

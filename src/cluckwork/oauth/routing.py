@@ -49,7 +49,7 @@ class ProtocolRoute(APIRoute):
 
 
 def protocol_router() -> APIRouter:
-    return APIRouter(route_class=ProtocolRoute)
+    return APIRouter(route_class=ProtocolRoute, include_in_schema=False)
 
 
 def _refused(request: Request, refusal: Refusal) -> Response:

@@ -11,8 +11,6 @@ from typing import IO, Any, Protocol
 from uuid import UUID
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from xlsxwriter import Workbook  # type: ignore[import-untyped]
-
 from cluckwork.transfer.formulas import disarm
 
 Value = str | int | bool | Decimal | date | datetime | UUID | None
@@ -74,6 +72,9 @@ class XlsxWriter:
     """A sheet for each table. Text goes into text cells, which are never run."""
 
     def __init__(self, out: IO[bytes], scratch: str) -> None:
+        # Loaded on first use: most workers never write a workbook.
+        from xlsxwriter import Workbook  # type: ignore[import-untyped]
+
         self._book = Workbook(out, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
         self._formats: dict[str, Any] = {}
         self._bold = self._book.add_format({"bold": True})

@@ -12,7 +12,7 @@ _VERSIONS = {
 }
 _HEADERS = {"Cache-Control": "public, max-age=31536000", "X-Content-Type-Options": "nosniff"}
 
-router = APIRouter()
+router = APIRouter(include_in_schema=False)
 
 
 def asset_url(name: str) -> str:

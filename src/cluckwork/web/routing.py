@@ -102,7 +102,7 @@ class PublicRoute(GatewayRoute):
 
 
 def page_router(*declarations: Any, route_class: type[PageRoute] = PageRoute) -> APIRouter:
-    return APIRouter(dependencies=declarations, route_class=route_class)
+    return APIRouter(dependencies=declarations, route_class=route_class, include_in_schema=False)
 
 
 def missing_page(request: Request) -> Response:

@@ -1,11 +1,10 @@
 """Read a column of dates, deciding once for the whole column whether day or month is first."""
 
+import calendar
 import re
 from collections.abc import Collection
 from contextlib import suppress
 from datetime import date, datetime, timedelta, tzinfo
-
-from babel.dates import get_month_names
 
 from cluckwork.transfer.reading.cells import (
     Cell,
@@ -22,7 +21,7 @@ SERIAL_EPOCH = date(1899, 12, 30)
 
 _MONTHS = {
     name.lower()[:length]: number
-    for number, name in get_month_names("wide", locale="en").items()
+    for number, name in enumerate(calendar.month_name[1:], 1)
     for length in (3, 4, None)
 }
 _WEEKDAY = r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? "

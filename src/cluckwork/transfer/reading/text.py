@@ -4,8 +4,6 @@ import csv
 import io
 from collections.abc import Iterator
 
-import chardet
-
 from cluckwork.core.errors import Invalid
 from cluckwork.transfer.formulas import restore
 from cluckwork.transfer.reading.cells import Cell
@@ -17,6 +15,8 @@ REMEDY = 'Save it as "CSV UTF-8" or .xlsx, and import that.'
 
 
 def encoding_of(data: bytes) -> str:
+    import chardet  # Loaded on first use: most workers never read a file.
+
     encoding = chardet.detect(data, max_bytes=len(data), include_encodings=ENCODINGS)["encoding"]
     if encoding is None:
         raise Invalid("unreadable_file", f"The file is neither text nor a workbook. {REMEDY}")
