@@ -81,7 +81,7 @@ def worker() -> FastAPI:
     app = create_app(settings)
     # What exists now lives for ever, and a reply's many small objects hold no cycles.
     gc.freeze()
-    gc.set_threshold(20_000, 20, 20)
+    gc.set_threshold(10_000, 5, 5)
     return app
 
 
