@@ -4,7 +4,7 @@ import csv
 import json
 import random
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from benchmarks.client import BenchmarkFailed
@@ -34,6 +34,17 @@ def write_invoices(path: Path, count: int, prefix: str = "INV") -> None:
                 sheet.writerow([*invoice, f"Goods {product}", luck.randint(1, 16), "6.50"])
 
 
+def write_paid_invoices(path: Path, count: int) -> None:
+    """The most work for a row: each is an order, a payment and their allocation."""
+    luck = random.Random(count)
+    with path.open("w", newline="") as file:
+        sheet = csv.writer(file)
+        sheet.writerow(["Invoice", "Customer", "Date", "Amount", "Paid date"])
+        for number in range(count):
+            buyer, age = f"Buyer {luck.randrange(1 + count // 25)}", luck.randrange(30, 1000)
+            sheet.writerow([f"INV-{number}", buyer, days_ago(age), "65.00", days_ago(age - 21)])
+
+
 def _imports(run: Run, folder: Path) -> Iterator[list[str]]:
     if not run.wants("import"):
         return
@@ -49,10 +60,16 @@ def _imports(run: Run, folder: Path) -> Iterator[list[str]]:
         figure(many.megabytes),
         at_most(many.megabytes, 300),
     ]
+    paid = _import(run, folder, lines, write_paid_invoices)
+    timed = [figure(paid.seconds), at_most(paid.seconds, 45)]
+    name = f"import {lines:,} one-line invoices, each paid"
+    yield [name, *timed, figure(paid.megabytes), at_most(paid.megabytes, 300)]
 
 
-def _import(run: Run, folder: Path, invoices: int) -> Finished:
-    write_invoices(path := folder / "invoices.csv", invoices)
+def _import(
+    run: Run, folder: Path, invoices: int, write: Callable[[Path, int], None] = write_invoices
+) -> Finished:
+    write(path := folder / "invoices.csv", invoices)
     with run.shelf.copy("small") as book:
         done = cluckwork(book.url, "import", "invoices", path, f"--farm={book.farm.code}", "--json")
     if json.loads(done.output)["created"] != invoices:
