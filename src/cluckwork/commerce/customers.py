@@ -20,7 +20,7 @@ from cluckwork.core.register import (
     Status,
     archivable,
 )
-from cluckwork.core.service import reads
+from cluckwork.core.service import reads_by_key
 from cluckwork.core.transaction import Tx
 from cluckwork.core.values import Id
 from cluckwork.db.connection import Row
@@ -131,7 +131,7 @@ _NAMES = Listing(
 )
 
 
-@reads
+@reads_by_key
 async def list_names(tx: Tx, query: NameQuery) -> Page[CustomerName]:
     """The same page as `customers.page`, read from the index alone."""
     return await _NAMES.page(

@@ -10,7 +10,7 @@ from cluckwork.db.connection import Row
 
 MAX_CANDIDATES = 10
 _SHORTLIST = 50
-_PAIRS = 8
+_PAIRS = 6
 _SHARED_PAIRS = " + ".join(f"CAST(r.name_key LIKE :pair{at} AS int)" for at in range(_PAIRS))
 
 

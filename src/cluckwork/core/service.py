@@ -16,7 +16,7 @@ from pydantic_core import to_json
 from cluckwork.core.context import Context
 from cluckwork.core.idempotency import Claim
 from cluckwork.core.transaction import Tx, transaction
-from cluckwork.db.database import READ, REPORT, WRITE, Mode
+from cluckwork.db.database import KEYED_READ, READ, REPORT, WRITE, Mode
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -31,6 +31,11 @@ def reads(work: Work[P, R], mode: Mode = READ) -> Service[P, R]:
             return await work(tx, *args, **kwargs)
 
     return service
+
+
+def reads_by_key(work: Work[P, R]) -> Service[P, R]:
+    """A read that follows the same index on a farm of any size, so Postgres may keep its plan."""
+    return reads(work, KEYED_READ)
 
 
 def reports(work: Work[P, R]) -> Service[P, R]:

@@ -50,15 +50,15 @@ class Mode:
 
 
 # A read sees one snapshot, so that a page and its totals agree.
-# It is planned afresh each time: a kept plan assumes the average farm, which a large one is not.
-_SNAPSHOT = (
-    "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL plan_cache_mode = force_custom_plan"
-)
+_SNAPSHOT = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
+# A kept plan assumes the average farm, which a large one is not.
+_PLANNED_AFRESH = f"{_SNAPSHOT}; SET LOCAL plan_cache_mode = force_custom_plan"
 _LOCKING = "BEGIN ISOLATION LEVEL READ COMMITTED"
-READ = Mode(_SNAPSHOT)
+READ = Mode(_PLANNED_AFRESH)
+KEYED_READ = Mode(_SNAPSHOT)
 WRITE = Mode(_LOCKING)
-REPORT = Mode(_SNAPSHOT, heavy=True)
-BULK_READ = Mode(_SNAPSHOT, True, BULK_STATEMENT_SECONDS, transaction_seconds=None)
+REPORT = Mode(_PLANNED_AFRESH, heavy=True)
+BULK_READ = Mode(_PLANNED_AFRESH, True, BULK_STATEMENT_SECONDS, transaction_seconds=None)
 BULK_WRITE = Mode(_LOCKING, True, BULK_STATEMENT_SECONDS, transaction_seconds=None)
 
 

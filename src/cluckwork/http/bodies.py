@@ -12,6 +12,8 @@ from cluckwork.core.errors import Invalid, TooLarge
 MAX_BODY_BYTES = 1024 * 1024
 MAX_NESTING = 32
 
+_EXACT = json.JSONDecoder(parse_float=Decimal)
+
 
 class BoundedRequest(Request):
     """Refuses a body past `max_bytes` however it is read: whole, as JSON or as a form."""
@@ -43,12 +45,15 @@ class BoundedRequest(Request):
 def parse_json(text: bytes | str) -> Any:
     """Fractions become Decimals, since a float would round an amount before we saw it."""
     try:
-        value = json.loads(text, parse_float=Decimal)
+        text = text if isinstance(text, str) else text.decode("utf-8-sig")
+        value = _EXACT.decode(text)
     except RecursionError:
         raise _too_deep() from None
     except (ValueError, ArithmeticError) as error:
         cause = f": {error}" if isinstance(error, json.JSONDecodeError) else ""
         raise Invalid("invalid_json", f"This is not valid JSON{cause}.") from None
+    if text.count("{") + text.count("[") <= MAX_NESTING:
+        return value
     level = [value]
     for _ in range(MAX_NESTING + 1):
         containers = [each for each in level if isinstance(each, (dict, list))]

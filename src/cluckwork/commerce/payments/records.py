@@ -15,7 +15,7 @@ from cluckwork.core.inputs import AnyCase, Dates, Ref
 from cluckwork.core.lifecycle import Lifecycle, Move
 from cluckwork.core.money import Money
 from cluckwork.core.paging import Listing, Page, PageQuery
-from cluckwork.core.service import reads, reports
+from cluckwork.core.service import reads, reads_by_key, reports
 from cluckwork.core.transaction import Tx
 from cluckwork.core.values import Id, extended
 from cluckwork.db.connection import Row
@@ -172,7 +172,7 @@ async def page(tx: Tx, query: PaymentQuery) -> Payments:
     return extended(found, Payments, _totals(tx, sums))
 
 
-@reads
+@reads_by_key
 async def list_for_order(tx: Tx, order: Ref, query: PageQuery) -> Page[OrderPayment]:
     tx.require(SALES_ACCESS, "see payments")
     order_id = order if isinstance(order, UUID) else (await orders.find(tx, order))["id"]

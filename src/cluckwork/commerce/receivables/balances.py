@@ -9,7 +9,7 @@ from cluckwork.commerce.customers import CustomerFilter, customers
 from cluckwork.core.access import SALES_ACCESS
 from cluckwork.core.money import Money
 from cluckwork.core.paging import Listing, Page, PageQuery
-from cluckwork.core.service import reads
+from cluckwork.core.service import reads_by_key
 from cluckwork.core.transaction import Tx
 from cluckwork.core.values import Id
 from cluckwork.db.connection import Row
@@ -42,7 +42,7 @@ class Balance:
     outstanding: Money  # Negative when the customer has credit.
 
 
-@reads
+@reads_by_key
 async def page(tx: Tx, query: BalanceQuery) -> Page[Balance]:
     tx.require(SALES_ACCESS, "see balances")
     customer = await customers.filter_id(tx, query.customer)
