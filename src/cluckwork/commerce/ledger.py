@@ -32,17 +32,20 @@ _CREDITS = """
     WHERE farm_id = :farm AND customer_id = :customer AND unapplied_minor > 0
     ORDER BY payment_date, id
 """
-_APPLY = """
-    WITH paid AS (
-        UPDATE orders SET open_minor = open_minor - :amount WHERE farm_id = :farm AND id = :order),
-    used AS (
-        UPDATE payments SET unapplied_minor = unapplied_minor - :amount
-        WHERE farm_id = :farm AND id = :payment)
+_ALLOCATE = """
     INSERT INTO allocations AS a (farm_id, order_id, payment_id, amount_minor, customer_id,
                                   order_date, due_date, payment_date)
     VALUES (:farm, :order, :payment, :amount, :customer, :order_date, :due_date, :payment_date)
     ON CONFLICT (farm_id, order_id, payment_id)
     DO UPDATE SET amount_minor = a.amount_minor + excluded.amount_minor
+"""
+_APPLY = f"""
+    WITH paid AS (
+        UPDATE orders SET open_minor = open_minor - :amount WHERE farm_id = :farm AND id = :order),
+    used AS (
+        UPDATE payments SET unapplied_minor = unapplied_minor - :amount
+        WHERE farm_id = :farm AND id = :payment)
+    {_ALLOCATE}
 """
 _FIRST_BATCH = 8
 
@@ -126,9 +129,10 @@ def match(credits: Iterable[Credit], debts: Iterable[Debt]) -> list[Match]:
     return matches
 
 
-async def apply(tx: Tx, matches: Sequence[Match]) -> None:
+async def apply(tx: Tx, matches: Sequence[Match], *, prepaid: bool = False) -> None:
+    """`prepaid` orders and payments were stored with these amounts already taken off."""
     await tx.execute_many(
-        _APPLY,
+        _ALLOCATE if prepaid else _APPLY,
         [
             {
                 "order": each.debt.order_id,

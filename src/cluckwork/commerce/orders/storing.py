@@ -41,6 +41,7 @@ class Unsaved:
     discount_note: str | None = None
     note: str | None = None
     external_reference: str | None = None
+    prepaid_minor: int = 0  # Saves a batch of paid orders from being written twice.
     id: UUID = field(default_factory=clock.new_id)
 
 
@@ -101,7 +102,7 @@ def _row(tx: Tx, order: Unsaved) -> dict[str, object]:
         "due_date": due_date(tx, order.account, order.order_date, order.due_date),
         "backdated": order.order_date < tx.today,
         "due_date_chosen": order.due_date is not None,
-        "open_minor": sums["total_minor"] if order.confirmed else 0,
+        "open_minor": sums["total_minor"] - order.prepaid_minor if order.confirmed else 0,
         "discount_reason": order.discount_reason,
         "discount_note": order.discount_note,
         "note": order.note,

@@ -160,9 +160,9 @@ async def prepare(
     return Unsaved(account, kind, day, amount_minor, method, None, data.reference, data.note)
 
 
-async def insert(tx: Tx, entries: Sequence[Unsaved]) -> list[Payment]:
+async def insert(tx: Tx, entries: Sequence[Unsaved], *, prepaid: bool = False) -> list[Payment]:
     """Store, post and audit the entries. The caller then applies or returns their money."""
-    await tx.insert(payments, [_row(entry) for entry in entries])
+    await tx.insert(payments, [_row(entry, prepaid) for entry in entries])
     for kind, column in BALANCE_COLUMN.items():
         amounts = [(each.account, each.amount_minor) for each in entries if each.kind == kind]
         await ledger.post(tx, column, amounts)
@@ -198,10 +198,10 @@ def _check_no_surplus(tx: Tx, account: ledger.Account, amount_minor: int) -> Non
         )
 
 
-def _row(entry: Unsaved) -> dict[str, object]:
+def _row(entry: Unsaved, prepaid: bool) -> dict[str, object]:
     row = {name: getattr(entry, name) for name in Unsaved.__dataclass_fields__}
     row["customer_id"] = row.pop("account").customer_id
-    return row | {"unapplied_minor": 0 if entry.kind == "refund" else entry.amount_minor}
+    return row | {"unapplied_minor": 0 if prepaid or entry.kind == "refund" else entry.amount_minor}
 
 
 def _show(tx: Tx, entry: Unsaved) -> Payment:

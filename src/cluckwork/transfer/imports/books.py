@@ -55,8 +55,10 @@ def debt_of(order: Row) -> ledger.Debt:
     return replace(debt, reference=order["external_reference"] or debt.reference)
 
 
-async def record(job: Job[Any], entries: Sequence[receiving.Unsaved]) -> None:
-    await receiving.insert(job.tx, entries)
+async def record(
+    job: Job[Any], entries: Sequence[receiving.Unsaved], *, prepaid: bool = False
+) -> None:
+    await receiving.insert(job.tx, entries, prepaid=prepaid)
     for entry in entries:
         add_to_totals(job, entry)
 
@@ -66,11 +68,13 @@ def add_to_totals(job: Job[Any], entry: receiving.Unsaved) -> None:
     job.add_to_total(name, entry.amount_minor)
 
 
-async def pay_orders(job: Job[Any], paid: Sequence[tuple[receiving.Unsaved, ledger.Debt]]) -> None:
-    """Store payments that are known to fit their orders."""
-    await record(job, [entry for entry, _ in paid])
+async def pay_orders(
+    job: Job[Any], paid: Sequence[tuple[receiving.Unsaved, ledger.Debt]], *, prepaid: bool = False
+) -> None:
+    """Store payments that are known to fit their orders, which may have been stored `prepaid`."""
+    await record(job, [entry for entry, _ in paid], prepaid=prepaid)
     matches = [match for entry, debt in paid for match in ledger.match([entry.credit()], [debt])]
-    await ledger.apply(job.tx, matches)
+    await ledger.apply(job.tx, matches, prepaid=prepaid)
 
 
 async def settle(tx: Tx, accounts: dict[UUID, ledger.Account]) -> None:

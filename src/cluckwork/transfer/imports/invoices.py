@@ -217,6 +217,9 @@ class _Invoices:
 
     async def _store(self, orders: list[tuple[Invoice, storing.Unsaved]]) -> None:
         job, tx = self.job, self.tx
+        paid = {debt.order_id: entry.amount_minor for entry, debt in self.paid}
+        for _, order in orders:
+            order.prepaid_minor = paid.get(order.id, 0)
         await storing.insert(tx, [order for _, order in orders])
         await keys.remember(tx, {each.key: order.id for each, order in orders if each.key})
         for _, order in orders:
@@ -232,7 +235,7 @@ class _Invoices:
             tx.audit("sales_order", order.id, "created", after=shown)
             job.add_to_total("invoiced", total_minor)
         job.summary.created += len(orders)
-        await books.pay_orders(job, self.paid)
+        await books.pay_orders(job, self.paid, prepaid=True)
 
 
 def _says_paid_but_not_when(head: InvoiceRow) -> bool:
