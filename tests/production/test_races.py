@@ -3,8 +3,11 @@
 import asyncio
 from uuid import UUID
 
+import pytest
+
 from cluckwork.core.transaction import transaction
 from cluckwork.production import withdrawals
+from cluckwork.production.flocks import flocks
 from cluckwork.production.stock import drawing
 from tests.production.steps import (
     correct,
@@ -45,9 +48,9 @@ async def test_twenty_orders_racing_for_stock_that_covers_ten_confirm_ten(farm, 
 
 
 async def test_orders_voids_corrections_and_withdrawals_never_deadlock(farm, house, shop):
-    flocks = [house, await place(farm, "House 2")]
+    houses = [house, await place(farm, "House 2")]
     both = graded(500) + graded(500, "Small")
-    entries = [await lay(farm, f, 0, ago, grades=both) for f in flocks for ago in (4, 3, 2, 1)]
+    entries = [await lay(farm, f, 0, ago, grades=both) for f in houses for ago in (4, 3, 2, 1)]
     customers = await buyers(farm, 20)
     mixes = [{"Large": 7, "Small": 5}, {"Small": 7, "Large": 5}]
     sold = [await sell(farm, mixes[n % 2], customers[n]) for n in range(8)]
@@ -58,8 +61,8 @@ async def test_orders_voids_corrections_and_withdrawals_never_deadlock(farm, hou
         if n < 8:
             regraded = graded(490, "Small") + graded(490) + graded(20, "Jumbo")
             calls += [void(farm, "/sales", sold[n]), correct(farm, entries[n], grades=regraded)]
-            calls.append(withdraw(farm, flocks[n % 2], -4, -4 + n // 4))
-            calls.append(lay(farm, flocks[n % 2], 0, grades=both[:: 1 - 2 * (n % 2)], mode="add"))
+            calls.append(withdraw(farm, houses[n % 2], -4, -4 + n // 4))
+            calls.append(lay(farm, houses[n % 2], 0, grades=both[:: 1 - 2 * (n % 2)], mode="add"))
 
     assert await race(*calls) == {"done": 52}
     assert sum(await stock(farm)) == 8 * 490 + 8 * 500 - 120
@@ -123,3 +126,40 @@ async def test_racing_first_entries_make_one_and_racing_collections_all_count(fa
     }
     assert await race(*[lay(farm, house, 1, deaths=1, mode="add") for _ in range(8)]) == {"done": 8}
     assert (await stock(farm), await live_birds(farm, house)) == ((18, 0), 992)
+
+
+REQUIRED_FIELDS = {
+    "flocks": {"placement_date": "2020-01-01", "initial_count": 10},
+    "products": {},
+    "grades": {},
+    "units": {"eggs": 6},
+}
+
+
+async def saved_between(farm, tool, records, items, hold):
+    """The outcome of a batch that meets a write which holds its last record, then its first."""
+    async with transaction(farm.ctx) as tx:
+        await hold(tx, UUID(records[-1]["id"]))
+        task = await until_blocked(tx, farm.owner.write(tool, items=items))
+        await hold(tx, UUID(records[0]["id"]))
+    (outcome,) = await race(task)
+    return outcome
+
+
+@pytest.mark.parametrize("key", ["id", "name"])
+async def test_saving_flocks_never_deadlocks_with_a_write_to_several(farm, house, key):
+    records = [await place(farm, "House 2"), house]
+    items = [{key: each[key], "breed": "Leghorn"} for each in records]
+    assert await saved_between(farm, "save_flocks", records, items, flocks.lock) == "done"
+
+
+@pytest.mark.parametrize("table", REQUIRED_FIELDS)
+async def test_renaming_a_batch_never_deadlocks_with_a_write_that_uses_it(farm, table):
+    records = [await farm.owner.post(f"/{table}", name=n, **REQUIRED_FIELDS[table]) for n in "AB"]
+    items = [{"id": each["id"], "name": f"New {each['name']}"} for each in records]
+
+    async def refer_to(tx, id):
+        """What a foreign key does when a line is stored."""
+        await tx.execute(f"SELECT FROM {table} WHERE id = :id FOR KEY SHARE", id=id)
+
+    assert await saved_between(farm, f"save_{table}", records, items, refer_to) == "done"

@@ -13,7 +13,7 @@ from sqlalchemy import Table
 from cluckwork.core import clock
 from cluckwork.core.access import Policy
 from cluckwork.core.audit import Kind
-from cluckwork.core.errors import Conflict, Invalid
+from cluckwork.core.errors import Conflict, Invalid, Unavailable
 from cluckwork.core.inputs import AnyCase, Name, Partial, Ref
 from cluckwork.core.lifecycle import DELETED, Lifecycle, Move, check_version
 from cluckwork.core.names import Names
@@ -34,6 +34,7 @@ NAME_FILTERS = {
     "unarchived": "r.status <> 'archived'",
     "among": "r.id = ANY(:among)",
 }
+_LOCK_ROUNDS = 50
 
 
 class NameQuery(PageQuery):
@@ -119,6 +120,27 @@ class Register(ABC, Generic[View]):
             id=id,
         )
         return await self.find(tx, id or ref)
+
+    async def lock_together(self, tx: Tx, ids: list[UUID], *, renaming: bool) -> None:
+        """Lock several records, never waiting for one while holding another.
+
+        No order of locks would do: a new unique name also waits for every write that refers to
+        the record, and an order refers to products and grades in the order of its lines.
+        """
+        rows = f"SELECT id FROM {self.table.name} WHERE farm_id = :farm AND id = ANY(:ids)"
+        lock = f"{rows} FOR {'UPDATE' if renaming else 'NO KEY UPDATE'}"
+        await tx.execute("SAVEPOINT unlocked")
+        for _ in range(_LOCK_ROUNDS):
+            busy = await tx.value(f"{rows} AND id NOT IN ({lock} SKIP LOCKED) LIMIT 1", ids=ids)
+            if busy is None:
+                await tx.execute("RELEASE SAVEPOINT unlocked")
+                return
+            await tx.execute("ROLLBACK TO SAVEPOINT unlocked")
+            await tx.execute(lock, ids=[busy])
+        raise Unavailable(
+            "unavailable",
+            f"These {self.kind}s are in constant use. Try again, or save fewer at once.",
+        )
 
     async def add(self, tx: Tx, items: Sequence[Changes]) -> list[Row]:
         """Insert and audit new records. An item may bring its own `id`."""

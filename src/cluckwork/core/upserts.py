@@ -9,6 +9,7 @@ from cluckwork.core.inputs import AnyCase
 from cluckwork.core.lifecycle import check_version
 from cluckwork.core.register import Changes, Register, View
 from cluckwork.core.service import Service, writes
+from cluckwork.core.text import name_key
 from cluckwork.core.transaction import Tx
 from cluckwork.core.values import Id
 
@@ -41,6 +42,8 @@ def saving(register: Register[View]) -> Service[[list[Upsert], MatchOn], Saved[V
 
     async def save(tx: Tx, items: list[Upsert], match_on: MatchOn) -> Saved[View]:
         await tx.take_turns(f"save {register.kind}")  # Or two calls could both create one name.
+        if len(items) > 1:
+            await _lock_existing(tx, register, items, match_on)
         saved: dict[UUID, SavedItem[View]] = {}
         for position, item in enumerate(items):
             try:
@@ -59,6 +62,19 @@ def saving(register: Register[View]) -> Service[[list[Upsert], MatchOn], Saved[V
 
     returns = Saved[register.view]  # type: ignore[name-defined]
     return writes(save, operation=f"{register.kind}.save", returns=returns)
+
+
+async def _lock_existing(
+    tx: Tx, register: Register[View], items: list[Upsert], match_on: MatchOn
+) -> None:
+    names = [item.changes.get("name") for item in items if match_on == "name" and not item.id]
+    matches = await tx.all(
+        f"SELECT id FROM {register.table.name} WHERE farm_id = :farm AND name_key = ANY(:keys)",
+        keys=[name_key(name) for name in names if name],
+    )
+    ids = [item.id for item in items if item.id] + [row["id"] for row in matches]
+    renaming = any(item.id and "name" in item.changes for item in items)
+    await register.lock_together(tx, ids, renaming=renaming)
 
 
 async def _upsert(
