@@ -52,6 +52,15 @@ async def test_eggs_from_a_tray_are_credited_at_their_share_of_it(shop, maria):
     assert amount(await shop.credit(maria, lines=trays(7, unit="egg"))) == "2.34"
 
 
+async def test_goods_are_credited_in_the_unit_as_it_was_when_they_were_sold(shop, maria):
+    await shop.eggs(price="10.00")
+    await shop.sell(maria, lines=trays(5))
+    await shop.client.write("save_units", items=[{"name": "tray", "eggs": 36}])
+    assert amount(await shop.credit(maria, lines=trays(1))) == "10.00"
+    assert amount(await shop.credit(maria, lines=trays(2, unit="trays"))) == "20.00"
+    assert amount(await shop.credit(maria, lines=trays(1, unit="dozen"))) == "4.00"
+
+
 async def test_a_refund_pays_out_no_more_than_the_credit(shop, maria):
     await shop.sell(maria, "100")
     await shop.pay(maria, "100")

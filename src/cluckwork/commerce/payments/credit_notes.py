@@ -100,12 +100,12 @@ async def _line_worth(
             "Check the product, or give an amount.",
         )
     # Like a sale, a line with no unit counts in the product's unit.
-    unit = line.unit or (product["unit_id"] if bought["unit"] else None)
+    ref = line.unit or (product["unit_id"] if bought["unit"] else None)
+    unit = await units.find_spoken(tx, ref) if ref else None
+    if unit and unit["name"] == bought["unit"]:
+        unit = None  # The sale froze its size, which may have changed since.
     returned = pricing.line_of(
-        bought,
-        line.quantity,
-        await units.find_spoken(tx, unit) if unit else None,
-        tx.minor_units_or_none(line.unit_price, "unit_price"),
+        bought, line.quantity, unit, tx.minor_units_or_none(line.unit_price, "unit_price")
     )
     if line.unit_price is None and returned.eggs:
         # Rounded once for the line: rounding each egg up would credit more than was paid.
