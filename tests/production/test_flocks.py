@@ -74,3 +74,13 @@ async def test_only_an_unused_flock_can_be_deleted(farm, house):
     await farm.owner.delete(f"/flocks/{(await place(farm, 'Spare'))['id']}")
     assert (await refusal(farm.owner.delete(f"/flocks/{house['id']}"))).code == "in_use"
     assert [flock["name"] for flock in (await farm.owner.get("/flocks"))["items"]] == ["House 1"]
+
+
+async def test_an_archived_flocks_draft_waits_until_the_flock_is_back(farm, house):
+    draft = await lay(farm, house, 10, submit=False)
+    submit = f"/daily-entries/{draft['id']}/submit"
+    await farm.owner.post(f"/flocks/{house['id']}/archive")
+    assert (await refusal(farm.owner.post(submit))).code == "archived"
+
+    await farm.owner.post(f"/flocks/{house['id']}/activate")
+    assert (await farm.owner.post(submit))["status"] == "submitted"

@@ -44,6 +44,7 @@ async def record(tx: Tx, data: NewEntry) -> DailyEntry:
 async def submit(tx: Tx, id: UUID) -> DailyEntry:
     flock, entry = await records.lock(tx, id)
     LIFECYCLE.check(tx, entry.status, "submitted")
+    flocks.refuse_archived(flock)
     return await rewrite(tx, flock, entry, entry.counts(), "submitted", status="submitted")
 
 
