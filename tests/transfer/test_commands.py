@@ -67,3 +67,12 @@ async def test_a_terminal_without_accents_still_gets_the_summary(cli, farm, debt
             patch.setattr(sys, "stdout", terminal)
             await cli("import", "invoices", debts, "--farm", farm.code)
         assert rb"Mar\xeda" in terminal.buffer.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("data_set", "name", "holds"), [("all", "books.csv", ".zip"), ("payments", "p.xls", ".csv")]
+)
+async def test_export_refuses_a_name_of_another_format(cli, farm, tmp_path, data_set, name, holds):
+    told = await cli("export", data_set, "--farm", farm.code, "-o", tmp_path / name, expect=1)
+    assert f"is a {holds} file" in told.error
+    assert not (tmp_path / name).exists()

@@ -16,6 +16,7 @@ from cluckwork.cli.books import FarmOption, checked, on_farm
 from cluckwork.core.context import Context
 from cluckwork.core.errors import Invalid
 from cluckwork.transfer import exports, imports
+from cluckwork.transfer.exports.service import extension_of
 from cluckwork.transfer.imports.job import OPTION_HELP
 from cluckwork.transfer.reading.problems import Problem
 from cluckwork.transfer.reading.table import MAX_FILE_BYTES
@@ -95,6 +96,8 @@ def export_file(
     """Export a data set, or the whole farm from one snapshot: a zip of CSV files or a workbook."""
     format = format or ("xlsx" if output and output.suffix.lower() == ".xlsx" else "csv")
     options = checked(exports.ExportOptions, format=format, date_from=date_from, date_to=date_to)
+    if output:
+        _check_name(output, extension_of(data_set, options))
     download = on_farm(farm, exports.export_file, data_set, options)
     if output == Path("-"):
         sys.stdout.buffer.writelines(download.chunks())
@@ -102,6 +105,14 @@ def export_file(
     path = output or Path(download.filename)
     _save(path, download.chunks())
     print(f"Wrote {path} ({sum(download.rows.values()):,} rows, {download.size_bytes:,} bytes).")
+
+
+def _check_name(path: Path, extension: str) -> None:
+    """A spreadsheet trusts a file's name, and shows a zip called .csv as garbage."""
+    if path.suffix.lower() in {".csv", ".zip", ".xlsx", ".xls"} - {f".{extension}"}:
+        raise Invalid(
+            "invalid_input", f"This export is a .{extension} file, so it cannot be called {path}."
+        )
 
 
 def _save(path: Path, chunks: Iterator[bytes]) -> None:

@@ -78,7 +78,7 @@ class Download:
 async def export_file(ctx: Context, name: str, options: ExportOptions) -> Download:
     ctx.caller.require(ADMIN_ONLY, "export the books")
     names = _chosen(name, options)
-    extension = "zip" if (name, options.format) == (WHOLE_FARM, "csv") else options.format
+    extension = extension_of(name, options)
     with ExitStack() as on_failure:
         file = on_failure.enter_context(TemporaryFile())
         with writer_for(extension, file) as writer:
@@ -92,6 +92,10 @@ async def export_file(ctx: Context, name: str, options: ExportOptions) -> Downlo
         on_failure.pop_all()
     filename = f"{ctx.farm.code}-{name}-{tx.today}.{extension}"
     return Download(filename, MEDIA_TYPES[extension], file.seek(0, 2), rows, file)
+
+
+def extension_of(name: str, options: ExportOptions) -> str:
+    return "zip" if (name, options.format) == (WHOLE_FARM, "csv") else options.format
 
 
 def _chosen(name: str, options: ExportOptions) -> list[str]:
