@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.transfer.books import counts, load, owed, problems
+from tests.transfer.books import counts, exported, load, owed, problems
 
 
 @pytest.mark.parametrize("title", ["Total", "Invoice Total", "InvoiceAmount"])
@@ -59,3 +59,93 @@ async def test_more_columns_do_not_make_another_payment(farm):
     assert list(await problems(farm, "payments", fuller.format(30, "C"))) == [(2, "Ref")]
     await load(farm, "payments", fuller.format(30, "C"), map="id=Ref")
     assert await owed(farm) == {"Di": "-80.00"}
+
+
+@pytest.mark.parametrize(
+    ("row", "title"), [("1,Ed,2024-01-01,Subtotal,30", "Item"), ("2,Total,2024-01-31,,30", "Name")]
+)
+async def test_a_sum_that_looks_like_a_sale_is_not_added_again(farm, row, title):
+    file = f"No,Name,Date,Item,Amount\n1,Ed,2024-01-01,Eggs,10\n1,Ed,2024-01-01,Hay,20\n{row}\n"
+    assert "row of totals" in (await problems(farm, "invoices", file))[4, title]
+
+
+async def test_a_customer_called_total_can_be_invoiced_once_it_exists(farm):
+    await load(farm, "customers", "Name\nTotal\nZed\n")
+    await load(farm, "invoices", "Name,Date,Amount\nTotal,2024-01-31,30\n")
+    assert await owed(farm) == {"Total": "30.00", "Zed": "0.00"}
+
+
+@pytest.mark.parametrize(("title", "cell"), [("Balance", "60"), ("Status", "Partial")])
+async def test_a_paid_date_does_not_settle_what_the_row_calls_owed(farm, title, cell):
+    file = f"Customer,Date,Amount,Date paid,{title}\nEd,2024-01-01,100,2024-01-20,{cell}\n"
+    assert "still owed" in (await problems(farm, "invoices", file))[2, "Date paid"]
+
+
+async def test_a_paid_column_holds_amounts_or_is_refused(farm):
+    file = "Customer,Date,Amount,Paid,Date paid\nEd,2024-01-01,100,{},2024-01-20\n"
+    found = await problems(farm, "invoices", file.format("Yes"))
+    assert "--map amount_paid=" in found[2, "Paid"]
+    await load(farm, "invoices", file.format(40))
+    assert await owed(farm) == {"Ed": "60.00"}
+
+
+async def test_a_running_balance_is_not_added_up(farm):
+    file = "Customer,Date,Debit,Balance\nEd,2024-01-01,10,10\nEd,2024-01-02,20,30\n"
+    await load(farm, "invoices", file)
+    assert await owed(farm) == {"Ed": "30.00"}
+
+
+async def test_a_payment_is_not_read_from_its_invoices_columns(farm):
+    file = "Invoice No,Customer,Date,Amount,Amount Paid,Payment Date\n1,Ed,2024-01-06,50,{}\n"
+    await load(farm, "invoices", file.format(","))
+    await load(farm, "payments", file.format("20,2024-02-01"))
+    assert await exported(farm, "payments", "date", "amount") == [("2024-02-01", "20.00")]
+
+
+async def test_tax_and_discount_columns_are_pointed_out(farm):
+    file = "Customer,Date,Qty,Price,Discount,*TaxType,TaxAmount\nEd,2024-01-01,1,5,10,GST,1\n"
+    (note,) = (await load(farm, "invoices", file))["notes"]
+    assert "not read ('Discount', 'TaxAmount')" in note
+
+
+async def test_a_column_of_line_totals_does_not_make_another_invoice(farm):
+    await load(farm, "invoices", "Customer,Date,Qty,Price\nEd,2024-01-01,2,5\n")
+    fuller = "Customer,Date,Qty,Price,Total\nEd,2024-01-01,2,5,10\n"
+    assert counts(await load(farm, "invoices", fuller)) == {"unchanged": 1}
+
+
+async def test_zeros_that_a_spreadsheet_dropped_do_not_double_a_record(farm):
+    file = "Id,Customer,Date,Amount\n{},Ed,2024-01-01,5\n"
+    for kind in ("invoices", "payments"):
+        await load(farm, kind, file.format("0012"))
+    assert "'0012'" in (await problems(farm, "invoices", file.format(12))).popitem()[1]
+    assert counts(await load(farm, "payments", file.format(12))) == {"unchanged": 1}
+
+
+async def test_an_item_code_outweighs_a_lines_description(farm):
+    await load(farm, "products", "*ItemCode,ItemName\nE1,Large eggs\n")
+    file = """
+        *ContactName,*InvoiceDate,InventoryItemCode,*Description,*Quantity,*UnitAmount
+        Ed,2024-01-01,E1,Eggs for week 1,1,5
+        Ed,2024-01-08,H1,Hay,1,5
+        Ed,2024-01-15,H1,Hay for the stable,1,5
+    """
+    await load(farm, "invoices", file)
+    assert await exported(farm, "invoices", "product") == [("Large eggs",), ("Hay",), ("Hay",)]
+
+
+async def test_quickbooks_lists_are_read_by_their_own_headers(farm):
+    file = "Customer full name,Phone numbers,Full name,Bill address\nHotel,555,Jo Bell,1 Main St\n"
+    await load(farm, "customers", file)
+    found = await exported(farm, "customers", "name", "phone", "address")
+    assert found == [("Hotel", "555", "1 Main St")]
+    await load(farm, "products", "Product/Service Name,Sales Price / Rate\nHay,9.50\n")
+    assert await exported(farm, "products", "name", "price") == [("Hay", "9.50")]
+
+
+async def test_a_day_with_only_its_sum_formula_is_not_a_day_without_eggs(farm):
+    await farm.owner.post("/flocks", name="A", placement_date="2024-01-01", initial_count=900)
+    file = "Flock,Date,Large,Total\nA,2024-01-02,,0\nA,2024-01-03,0,0\n"
+    assert counts(await load(farm, "daily-entries", file)) == {"created": 1, "left_out": 1}
+    ungraded = "Flock,Date,Total\nA,2024-01-02,0\n"
+    assert counts(await load(farm, "daily-entries", ungraded)) == {"created": 1}

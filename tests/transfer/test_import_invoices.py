@@ -116,7 +116,7 @@ async def test_statuses_leave_out_what_never_happened_and_warn_of_missing_money(
     assert await owed(farm) == {"Ana": "3.00"}
     paid, totals = summary["notes"]
     assert "marked paid" in paid
-    assert "Row 6" in totals
+    assert totals == "Rows skipped as totals or a footer: 6."
 
 
 async def test_a_number_with_other_details_is_refused_and_never_skipped(farm):

@@ -30,6 +30,10 @@ VARIANTS = {
     "empty last column": CLEAN.replace("\n", ",\n"),
     "pasted from a chat": f"```csv\n{CLEAN}```\n",
     "totals": CLEAN + "Total,,,1239.50\n",
+    "subtotals": CLEAN.replace("\n008", "\n,Total for José,,1234.50\n008") + "Subtotal,,,5\n",
+    "footer": CLEAN + 'TOTAL,,,1239.50\n\n"Monday, Feb 05, 2024 10:00:00 AM GMT-8 - Cash Basis"\n',
+    "total with no sums": CLEAN + ",Total,,\n",
+    "formulas filled down": CLEAN + ",,,0\n,,,$0.00\n,,, $-   \n",
     "header on every page": CLEAN.replace("\n008", f"\n{HEADER}\n008"),
     "template headers": "*Invoice #,*ContactName, DATE ,Amount (USD)\n" + BODY,
 }

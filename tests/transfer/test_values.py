@@ -29,7 +29,14 @@ def test_spellings_of_an_amount(cell):
     assert read(Holds.MONEY, cell) == [Decimal("1234.5")]
 
 
-@pytest.mark.parametrize("cell", ["-12.50", "(12.50)", "($12.50)", "-$12.50", "$-12.5", "12.50-"])
+@pytest.mark.parametrize("cell", ["$-", "$   -", "- $"])
+def test_an_accounting_dash_is_zero(cell):
+    assert read(Holds.MONEY, cell) == [0]
+
+
+@pytest.mark.parametrize(
+    "cell", ["-12.50", "(12.50)", "($12.50)", "-$12.50", "$-12.5", "12.50-", "12.5 $-", "12.5- USD"]
+)
 def test_a_negative_amount_stays_negative(cell):
     assert read(Holds.MONEY, cell) == [Decimal("-12.5")]
 

@@ -13,6 +13,7 @@ from cluckwork.db.connection import Row
 from cluckwork.transfer.imports import keys
 from cluckwork.transfer.imports.job import BATCH, Job
 from cluckwork.transfer.reading.cells import show
+from cluckwork.transfer.reading.table import TOTAL
 
 # Each costs a search of the whole register, and a wrong file can have thousands of strangers.
 MAX_SUGGESTIONS = 20
@@ -34,10 +35,18 @@ def may_rename(code: str | None, record: Row) -> bool:
 
 
 class Directory:
-    def __init__(self, job: Job[Any], register: Register[Any], *, namesakes: bool = False) -> None:
+    def __init__(
+        self,
+        job: Job[Any],
+        register: Register[Any],
+        *,
+        namesakes: bool = False,
+        described: bool = False,
+    ) -> None:
+        """`described` says that the names are free text, which may vary beside one id."""
         self._job, self._tx = job, job.tx
         self._register, self._noun = register, register.kind
-        self._namesakes = namesakes
+        self._namesakes, self._described = namesakes, described
         self._by_code: dict[str, Row] = {}
         self._by_name: dict[str, list[Row]] = defaultdict(list)
         self._advice: dict[str, str] = {}
@@ -66,7 +75,8 @@ class Directory:
     def find(self, mention: Mention) -> Row | None:
         code, name = mention
         if code and (row := self._by_code.get(code)):
-            if name and not may_rename(code, row) and row not in self.called(name):
+            must_agree = not (self._described or may_rename(code, row))
+            if name and must_agree and row not in self.called(name):
                 raise Invalid(
                     "id_taken",
                     f'The id {show(code)} belongs to the {self._noun} "{row["name"]}". '
@@ -93,6 +103,12 @@ class Directory:
         code, name = mention
         if code or not name:
             raise Invalid("not_found", f"No {self._noun} has the id {show(code)}.")
+        if TOTAL.fullmatch(name):
+            raise Invalid(
+                "unknown_name",
+                f"{show(name)} looks like a row of totals. Take it out or, if it is a "
+                f"{self._noun}'s name, add the {self._noun} first.",
+            )
         if name not in self._advice and len(self._advice) < MAX_SUGGESTIONS:
             try:
                 return await self._register.find(self._tx, name)
@@ -124,7 +140,7 @@ class Directory:
         # Those with an id and a name go first, so that rows with only one of them find them.
         for code, name in sorted(dict.fromkeys(mentions), key=lambda each: not all(each)):
             name = name or (None if keys.record_id(code) else code)
-            if not name or code in codes:
+            if not name or code in codes or (not code and TOTAL.fullmatch(name)):
                 continue
             if name_key(name) not in names or (code and self._namesakes):
                 new.append(Mention(code, name))

@@ -69,7 +69,10 @@ async def import_entries(job: Job[EntryRow]) -> None:
             "--map total_eggs=COLUMN.",
         )
     live = job.live_rows()
-    rows = [row for row in live if row.extra or _numbers(row)]
+    # Beside empty grades, a total of zero is only their sum, on a day that is not filled in yet.
+    graded = not job.summary.columns.keys().isdisjoint(fields)
+    no_counts = [{}, {"total_eggs": 0}] if graded else [{}]
+    rows = [row for row in live if row.extra or _numbers(row) not in no_counts]
     job.summary.left_out += len(live) - len(rows)  # A day with no counts is missing, not zero.
     directory = Directory(job, flocks)
     await directory.load(Mention(None, row.flock or job.options.flock) for row in rows)

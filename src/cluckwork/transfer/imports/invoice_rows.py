@@ -1,5 +1,6 @@
 """Gathering a file's rows into invoices, and a row's cells into quantities and prices."""
 
+import re
 from dataclasses import dataclass
 from uuid import UUID
 
@@ -17,6 +18,7 @@ from cluckwork.transfer.reading.problems import bad_cell, blaming
 _SHARED = ("customer_id", "customer", "date", "due_date", "paid_date", "amount_paid", "currency")
 _FIRST_GIVEN = ("id", "method", "note", "status")
 _LINE_FIELDS = {"product", "product_id", "quantity", "unit_price"}
+_NOT_READ = re.compile(r"discount|(tax|vat|gst)(?!.*(type|able|code|no|number|id)$)|sales_tax")
 _REPEATED_TOTAL = (
     "Every line of this invoice has this same amount. If it is each line's own, say so with "
     "--map amount=COLUMN. If it is the invoice's total, keep one row, or add the lines' prices."
@@ -45,6 +47,7 @@ async def gather(job: Job[InvoiceRow]) -> list[Invoice]:
     """The file's invoices. The first row of each holds all that its rows share."""
     if "amount_due" in job.summary.columns:
         _use_amount_due(job)
+    _note_tax_and_discount(job)
     groups: dict[object, Invoice] = {}
     for row in job.rows:
         number = row.number or (None if keys.record_id(row.id) else row.id)
@@ -83,6 +86,17 @@ def check_head(invoice: Invoice) -> None:
         raise bad_cell("date", "It is empty. An invoice needs a date.")
     if len(invoice.rows) > MAX_LINES:
         raise bad_cell("number", f"An invoice has at most {MAX_LINES} lines. Split it.")
+
+
+def check_paid_in_full(head: InvoiceRow) -> None:
+    """A paid date alone pays the whole invoice, so nothing else may say that some is owed."""
+    if head.amount_paid is None and (head.amount_due or head.status in words.STILL_OWED):
+        field = "amount_due" if head.amount_due else "status"
+        raise bad_cell(
+            "paid_date",
+            "The row has a paid date, but says that money is still owed. Give what was paid in an "
+            f"amount_paid column or, if it was paid in full, pass --map {field}=.",
+        )
 
 
 def parts_of(tx: Tx, row: InvoiceRow) -> list[Part]:
@@ -136,6 +150,15 @@ def _use_amount_due(job: Job[InvoiceRow]) -> None:
         )
 
 
+def _note_tax_and_discount(job: Job[InvoiceRow]) -> None:
+    unused = job.summary.unused_columns
+    if titles := [show(title) for title in unused if _NOT_READ.match(words.plain(title))]:
+        job.summary.notes.append(
+            f"Tax and discounts are not read ({', '.join(titles)}). Check that the prices or "
+            "amounts include them."
+        )
+
+
 def _may_repeat_totals(job: Job[InvoiceRow]) -> bool:
     title = set(words.plain(job.summary.columns.get("amount", "")).split("_"))
     chosen = "amount" in map(words.plain, job.options.mapped())
@@ -169,7 +192,8 @@ def _join(head: InvoiceRow, row: InvoiceRow, has_lines: bool) -> None:
 
 def _content(row: InvoiceRow) -> tuple[object, ...]:
     customer, product = row.customer_id or row.customer, row.product_id or row.product
-    return _fold(customer), row.date, _fold(product), row.quantity, row.unit_price, row.amount
+    amount = row.amount if row.unit_price is None else None  # Beside a price it adds nothing.
+    return _fold(customer), row.date, _fold(product), row.quantity, row.unit_price, amount
 
 
 def _fold(value: object) -> str:

@@ -21,11 +21,13 @@ from cluckwork.transfer.imports.invoice_rows import (
     Invoice,
     check_amount,
     check_head,
+    check_paid_in_full,
     gather,
     parts_of,
 )
 from cluckwork.transfer.imports.job import Job
 from cluckwork.transfer.imports.rows import InvoiceRow
+from cluckwork.transfer.reading.cells import show
 from cluckwork.transfer.reading.problems import bad_cell, blaming
 
 NO_PRODUCT = "Invoice amount"
@@ -34,6 +36,10 @@ NO_PRODUCT = "Invoice amount"
 _EVER_APPLIED = """
     SELECT order_id, sum(amount_minor) FROM allocations
     WHERE farm_id = :farm AND order_id = ANY(:ids) GROUP BY order_id
+"""
+_WITH_ZEROS = """
+    SELECT ltrim(external_reference, '0'), order_date, external_reference FROM orders
+    WHERE farm_id = :farm AND external_reference LIKE '0%'
 """
 
 
@@ -45,7 +51,8 @@ class _Invoices:
     def __init__(self, job: Job[InvoiceRow]) -> None:
         self.job, self.tx = job, job.tx
         self.customers = Directory(job, customers, namesakes=True)
-        self.products = Directory(job, products)
+        described = "description" in words.plain(job.summary.columns.get("product", ""))
+        self.products = Directory(job, products, described=described)
         self.units: dict[str, Unit] = {}
         self.accounts: dict[UUID, ledger.Account] = {}
         self.paid: list[tuple[receiving.Unsaved, ledger.Debt]] = []
@@ -53,6 +60,7 @@ class _Invoices:
     async def run(self) -> None:
         job, tx = self.job, self.tx
         new, marked_paid = await self._sort_out(await gather(job))
+        await self._refuse_lost_zeros(new)
         await self._prepare(new, [id for _, _, id in marked_paid])
         async for batch in job.batches(marked_paid, counted=False):
             await self._catch_up(batch)
@@ -115,6 +123,17 @@ class _Invoices:
                     f"{order['due_date']}. An invoice is never edited. Take its rows out, or give "
                     "them another number.",
                 )
+
+    async def _refuse_lost_zeros(self, new: list[Invoice]) -> None:
+        """A spreadsheet that opens and saves a CSV file turns 0012 into 12, which looks new."""
+        stored = {(short, day): full for short, day, full in await self.tx.all(_WITH_ZEROS)}
+        for invoice in new:
+            if full := stored.get((invoice.number, invoice.head.date)):
+                cause = (
+                    f"The books have {show(full)} on the same day, so the spreadsheet has probably "
+                    "dropped its zeros. Put them back, or take the invoice's rows out."
+                )
+                self.job.problems.add(invoice.head.line, "number", cause)
 
     async def _prepare(self, new: list[Invoice], payers: list[UUID]) -> None:
         await self.customers.add_missing(each.customer for each in new)
@@ -187,6 +206,7 @@ class _Invoices:
         """Queue the payment that the row tells of, less what the books know already."""
         if not (head.paid_date or head.amount_paid):
             return False
+        check_paid_in_full(head)
         with blaming("paid_date"):
             day = self.tx.not_in_future(head.paid_date or debt.order_date, "The paid date")
         with blaming("amount_paid"):

@@ -103,7 +103,8 @@ class _Payments:
     def _identity(self, row: PaymentRow) -> UUID | bytes:
         invoice, kind = row.invoice or row.invoice_id, row.kind or "payment"
         if row.id:  # Another program's id may cover several invoices, a row for each.
-            return keys.record_id(row.id) or keys.key_of(kind, row.id, invoice)
+            code = row.id.lstrip("0")  # A spreadsheet may drop the zeros between two imports.
+            return keys.record_id(row.id) or keys.key_of(kind, code, invoice)
         payer = None if invoice else name_key(row.customer_id or row.customer or "")
         return self.occurrences.key_of(kind, invoice, payer, row.date, row.amount)
 

@@ -36,11 +36,14 @@ Terms = Annotated[TermsDays, BeforeValidator(words.days_to_pay)]
 PaymentKind = Annotated[Kind, BeforeValidator(words.payment_kind)]
 
 _CUSTOMER = (
-    "customer name, contact name, client, client name, customer display name, display name, "
-    "company, company name, business name, buyer, bill to, sold to, account name"
+    "customer name, customer full name, contact name, client, client name, customer display name, "
+    "display name, company, company name, business name, buyer, bill to, sold to, account name"
 )
 _CUSTOMER_ID = "customer no, customer number, customer code, client id, contact id, account number"
-_PRODUCT = "product name, item name, item, product service, item product service, service"
+_PRODUCT = (
+    "product name, item name, item, product service, product service name, "
+    "product service full name, item product service, service"
+)
 _PRODUCT_ID = "product code, item code, sku, item id, inventory item code"
 _INVOICE = "invoice no, invoice number, invoice num, inv no, order no, order number, doc number"
 _METHOD = "payment method, payment type, payment mode, mode, paid by, paid via"
@@ -69,11 +72,13 @@ class CustomerRow(NamedRow):
         Holds.TEXT, f"customer, {_CUSTOMER}, full name, contact", required=True
     )
     phone: Text | None = column(
-        Holds.CODE, "phone number, phone no, telephone, tel, mobile, mobile number, cell"
+        Holds.CODE,
+        "phone number, phone numbers, phone no, telephone, tel, mobile, mobile number, cell",
     )
     email: Text | None = column(Holds.TEXT, "email address")
     address: Text | None = column(
-        Holds.TEXT, "billing address, postal address, street address, po address line 1, street"
+        Holds.TEXT,
+        "billing address, bill address, postal address, street address, po address line 1, street",
     )
     note: Text | None = column(Holds.TEXT, _NOTE)
     payment_terms_days: Terms | None = column(Holds.CODE, "payment terms, terms, terms days")
@@ -87,7 +92,9 @@ class ProductRow(NamedRow):
     id: Name | None = column(Holds.CODE, f"product id, {_PRODUCT_ID}, code")
     name: Name | None = column(Holds.TEXT, f"product, {_PRODUCT}, description", required=True)
     price: Amount | None = column(
-        Holds.MONEY, "unit price, list price, sales price, sales unit price, selling price, rate"
+        Holds.MONEY,
+        "unit price, list price, sales price, sales price rate, sales unit price, selling price, "
+        "rate",
     )
     currency: Word | None = column(Holds.TEXT, "currency code")
     grade: Name | None = column(Holds.TEXT, "egg grade")
@@ -106,7 +113,7 @@ class InvoiceRow(BookRow):
     )
     date: Day | None = column(
         Holds.DATE,
-        "invoice date, order date, sale date, issue date, transaction date, txn date",
+        "invoice date, date, order date, sale date, issue date, transaction date, txn date",
         required=True,
     )
     due_date: Day | None = column(Holds.DATE, "due, date due, due on, payment due")
@@ -118,7 +125,8 @@ class InvoiceRow(BookRow):
     unit_price: Owed | None = column(Holds.MONEY, "unit amount, price, rate, item rate, price each")
     amount: Owed | None = column(
         Holds.MONEY,
-        "line amount, line total, item amount, invoice amount, invoice total, total, total amount",
+        "line amount, line total, item amount, invoice amount, invoice total, total, "
+        "total amount, debit",
         required=True,
         unless="unit_price quantity amount_due",
     )
@@ -129,7 +137,9 @@ class InvoiceRow(BookRow):
     paid_date: Day | None = column(
         Holds.DATE, "date paid, paid on, payment date, settled date, fully paid on date"
     )
-    amount_paid: Owed | None = column(Holds.MONEY, "paid amount, invoice amount paid")
+    amount_paid: Owed | None = column(
+        Holds.MONEY, "paid amount, invoice amount paid, amount received, paid"
+    )
     method: Word | None = column(Holds.TEXT, _METHOD)
     note: Text | None = column(Holds.TEXT, _NOTE)
     status: InvoiceStatus | None = column(Holds.TEXT, "invoice status")
@@ -151,12 +161,12 @@ class PaymentRow(BookRow):
     )
     date: Day | None = column(
         Holds.DATE,
-        "payment date, paid date, date paid, paid on, date received, transaction date",
+        "payment date, paid date, date paid, paid on, date received, date, transaction date",
         required=True,
     )
     amount: Paid | None = column(
         Holds.MONEY,
-        "amount paid, paid amount, payment amount, amount received, payment, paid, total",
+        "amount paid, paid amount, payment amount, amount received, amount, payment, paid, total",
         required=True,
     )
     currency: Word | None = column(Holds.TEXT, "currency code")

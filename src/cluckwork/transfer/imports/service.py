@@ -14,7 +14,14 @@ from cluckwork.core.service import writes
 from cluckwork.core.transaction import Tx
 from cluckwork.db.database import BULK_WRITE
 from cluckwork.transfer.imports import entries, invoices, payments, registers, rows
-from cluckwork.transfer.imports.job import BATCH, ImportOptions, ImportSummary, Job, Progress
+from cluckwork.transfer.imports.job import (
+    BATCH,
+    MAX_NOTES,
+    ImportOptions,
+    ImportSummary,
+    Job,
+    Progress,
+)
 from cluckwork.transfer.reading.columns import columns_of
 from cluckwork.transfer.reading.table import Layout, Table, read_table
 from cluckwork.transfer.reading.values import Conventions
@@ -60,8 +67,7 @@ async def import_file(
         _check_currency(job)
         await KINDS[kind].run(job)
         job.problems.refuse_if_any(table.unused_columns)
-        if table.totals_line:
-            job.summary.notes.append(f"Row {table.totals_line} holds totals, and was skipped.")
+        _note_skipped(job, sorted(table.skipped_lines))
         _audit(tx, job.summary, sha256)
         return job.summary
 
@@ -86,6 +92,13 @@ def _check_currency(job: Job[Any]) -> None:
         if row.currency and row.currency.upper() != code:
             cause = f"The farm's books are in {code}, not {row.currency.upper()}. Convert it first."
             job.problems.add(row.line, "currency", cause)
+
+
+def _note_skipped(job: Job[Any], lines: list[int]) -> None:
+    if lines:
+        more = f" and {len(lines) - MAX_NOTES:,} more" if len(lines) > MAX_NOTES else ""
+        shown = ", ".join(map(str, lines[:MAX_NOTES]))
+        job.summary.notes.append(f"Rows skipped as totals or a footer: {shown}{more}.")
 
 
 def _audit(tx: Tx, summary: ImportSummary, sha256: str) -> None:

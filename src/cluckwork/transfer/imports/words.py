@@ -17,6 +17,8 @@ NEVER_HAPPENED = {
     "bounced",
 }
 
+STILL_OWED = {"open", "unpaid", "due", "overdue", "awaiting_payment", "partial", "partially_paid"}
+
 _ALSO_CALLED: dict[Method, str] = {
     "check": "cheque chq",
     "card": "credit_card debit_card visa mastercard",

@@ -34,7 +34,10 @@ class Row:
 
 
 def column(holds: Holds, headers: str = "", *, required: bool = False, unless: str = "") -> Any:
-    """A field of a `Row`. Its own name is recognised first, then the comma-separated headers."""
+    """A field of a `Row`, with its comma-separated headers, the likeliest first.
+
+    Its own name comes before them, unless they give it a later place.
+    """
     usual = tuple(filter(None, headers.split(", ")))
     return field(default=None, metadata={"column": (holds, usual, required, unless.split())})
 
@@ -42,8 +45,9 @@ def column(holds: Holds, headers: str = "", *, required: bool = False, unless: s
 def columns_of(row_type: type[Row]) -> list[Column]:
     rules = get_type_hints(row_type, include_extras=True)
     return [
-        Column(each.name, holds, (each.name, *usual), rules[each.name], required, tuple(unless))
+        Column(each.name, holds, headers, rules[each.name], required, tuple(unless))
         for each in fields(row_type)
         if each.metadata
         for holds, usual, required, unless in [each.metadata["column"]]
+        for headers in [usual if each.name in usual else (each.name, *usual)]
     ]

@@ -30,6 +30,8 @@ def _style(decimal: str, thousands: str) -> re.Pattern[str]:
 
 
 _STYLES = {"point": _style(".", ","), "comma": _style(",", ".")}
+# A spreadsheet's accounting format shows zero as a dash beside the currency's sign.
+_ACCOUNTING_ZERO = re.compile(r"[^\d\s-]{1,4} *-|- *[^\d\s-]{1,4}")
 _PARTS = re.compile(r"(\D*?)([.,]?\d(?:.*\d)?)(\D*)")
 # The cent sign is left out: 50¢ is not 50.
 _SIGN = re.compile(r"[a-z]{0,2}[$£¥֏৳฿៛\u20a0-\u20c0]")
@@ -78,13 +80,16 @@ def _split(text: str) -> tuple[str, str]:
     """Separate the digits, with their minus, from whatever else stands beside them."""
     # This makes full-width digits and no-break spaces plain, but also the ² of 5².
     plain = unicodedata.normalize("NFKC", text).replace("\u2212", "-")
+    if _ACCOUNTING_ZERO.fullmatch(plain):
+        plain = plain.replace("-", "0")
     odd_digits = any(char.isnumeric() and not char.isdecimal() for char in text)
     if len(plain) > MAX_LENGTH or odd_digits or not (parts := _PARTS.fullmatch(plain)):
         return "", ""
     before, digits, after = parts.groups()
     if before[-1:].isalpha() and digits[0] == ".":  # the full stop of "Ksh.500"
         digits = digits[1:]
-    negative = "-" in before or after.strip() == "-" or ("(" in before and ")" in after)
+    minus_after = "-" in after and not after.startswith(".")  # "500.-" is a round 500
+    negative = "-" in before or minus_after or ("(" in before and ")" in after)
     sign = (before + " " + after).strip(" ()+-.").casefold()
     return ("-" if negative else "") + digits, sign
 

@@ -19,7 +19,10 @@ from cluckwork.transfer.reading.workbook import is_workbook, workbook_rows
 MAX_FILE_BYTES = 100_000_000
 MAX_ROWS = 500_000
 
-_TOTAL = re.compile(r"(grand )?totals?:?|sum:?", re.IGNORECASE)
+TOTAL = re.compile(r"(grand |sub[- ]?)?totals?( for .+)?:?|sum:?", re.IGNORECASE)
+_PRINTED_AT = re.compile(r"\b20\d\d\b.{1,9}\d:\d\d")
+# What a ruled line leaves in a row, or a formula that was filled down past the last record.
+_NOTHING = re.compile(r"[-0.,$£€ ]*")
 _END_OF_PASTED_CODE = ["```"]
 
 R = TypeVar("R", bound=Row)
@@ -41,7 +44,7 @@ class Table(Generic[R]):
     rows: list[R]
     titles: dict[str, str]  # the file's header for each field that it has
     unused_columns: list[str]
-    totals_line: int | None
+    skipped_lines: list[int]  # totals and footers
     problems: Problems
 
 
@@ -65,7 +68,7 @@ def read_table(
         finder.check(header)
         body = _Body(header, [column for column in columns if column.field in header.positions])
         body.collect(chain(first[header.line :], lines))
-    totals_line = body.drop_totals()
+    body.drop_last_label()
 
     rows = [row_type(line) for line in body.lines]
     for column in body.columns:
@@ -75,7 +78,7 @@ def read_table(
                 setattr(row, column.field, value)
             elif value is not None:
                 row.extra = {**(row.extra or {}), column.field: value}
-    return Table(rows, body.titles, body.unused_columns(), totals_line, body.problems)
+    return Table(rows, body.titles, body.unused_columns(), body.skipped_lines, body.problems)
 
 
 def _open(data: bytes, layout: Layout, finder: HeaderFinder) -> Lines:
@@ -93,6 +96,10 @@ def _open(data: bytes, layout: Layout, finder: HeaderFinder) -> Lines:
         yield from csv_rows(data, encoding, max(SEPARATORS, key=header_score))
 
 
+def _is_blank(row: list[Cell]) -> bool:
+    return row.count("") == len(row) or all(_NOTHING.fullmatch(str(cell)) for cell in row)
+
+
 class _Body:
     """The cells below the header, kept by column and with equal cells shared."""
 
@@ -102,6 +109,12 @@ class _Body:
         self.titles = {name: header.title(at) for name, at in header.positions.items()}
         self.problems = Problems(self.titles)
         self.lines: list[int] = []
+        self.skipped_lines: list[int] = []
+        self._not_summed = [
+            header.positions[column.field]
+            for column in columns
+            if column.holds in (Holds.TEXT, Holds.CODE, Holds.DATE)
+        ]
         self._cells: dict[str, list[Cell]] = {name: [] for name in header.positions}
         self._untitled = {at for at, title in enumerate(header.titles) if not title}
         self._untitled_in_use: set[int] = set()
@@ -112,32 +125,41 @@ class _Body:
         wanted = [(at, self._cells[name]) for name, at in self.header.positions.items()]
         shared: dict[Cell, Cell] = {}
         for line, row in enumerate(rows, self.header.line + 1):
-            if row.count("") == len(row) or row in (self.header.titles, _END_OF_PASTED_CODE):
+            if _is_blank(row) or row in (self.header.titles, _END_OF_PASTED_CODE):
                 continue
-            if len(self.lines) == MAX_ROWS:
+            if len(self.lines) + len(self.skipped_lines) == MAX_ROWS:
                 raise TooLarge("too_many_rows", f"The file has over {MAX_ROWS:,} rows. Split it.")
+            row += [""] * (width - len(row))
+            if self._is_totals_or_footer(row):
+                self.skipped_lines.append(line)
+                continue
             if len(row) > width and any(row[width:]):
                 cause = "It has more cells than the header. Put quotes around a cell that holds "
                 self.problems.add(line, None, cause + "the separator.")
-            row += [""] * (width - len(row))
             self._untitled_in_use.update(at for at in self._untitled if row[at] != "")
             for at, cells in wanted:
                 cells.append(shared.setdefault(row[at], row[at]))
             self.lines.append(line)
             self._last = row
 
-    def drop_totals(self) -> int | None:
-        """Leave out a last row that holds only the word Total and sums, and return its number."""
-        label = next((cell for cell in self._last if cell != ""), "")
-        if not _TOTAL.fullmatch(str(label)) or any(
-            self._cells[column.field][-1] not in ("", label)
-            for column in self.columns
-            if column.holds in (Holds.TEXT, Holds.CODE, Holds.DATE)
-        ):
-            return None
-        for cells in self._cells.values():
-            cells.pop()
-        return self.lines.pop()
+    def _is_totals_or_footer(self, row: list[Cell]) -> bool:
+        """The word Total with nothing but sums, or the time at which a report was printed."""
+        label, *others = (cell for cell in row if cell != "")
+        if not others:
+            return bool(_PRINTED_AT.search(str(label)))
+        return (
+            bool(TOTAL.fullmatch(str(label)))
+            and all(row[at] in ("", label) for at in self._not_summed)
+            and any(char.isdigit() for cell in others for char in str(cell))
+        )
+
+    def drop_last_label(self) -> None:
+        """The word Total alone could be a customer's name, unless it ends the file."""
+        filled = [cell for cell in self._last if cell != ""]
+        if len(filled) == 1 and TOTAL.fullmatch(str(filled[0])):
+            for cells in self._cells.values():
+                cells.pop()
+            self.skipped_lines.append(self.lines.pop())
 
     def values(self, column: Column, conventions: Conventions) -> Iterable[Any]:
         cells = self._cells.pop(column.field)

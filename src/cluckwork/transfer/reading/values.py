@@ -47,6 +47,11 @@ def read_column(cells: Collection[Cell], column: Column, given: Conventions) -> 
             except ValidationError as error:
                 cause = _PYDANTIC_SUBJECT.sub("", error.errors()[0]["msg"])
                 values[cell] = Unreadable(f"{show(cell)} {cause}.")
+    # A column such as Paid may hold Yes and No instead of amounts.
+    optional_money = column.holds is Holds.MONEY and not column.required
+    if optional_money and all(str(cell).isalpha() for cell in cells):
+        remedy = f"--map {column.field}= ignores the column."
+        return {cell: Unreadable(f"{value.cause} {remedy}") for cell, value in values.items()}
     return values
 
 
