@@ -1,6 +1,5 @@
 """Writes that meet. A deadlock would show as `unavailable`, and `house` checks the books after."""
 
-import asyncio
 from uuid import UUID
 
 import pytest
@@ -20,22 +19,13 @@ from tests.production.steps import (
     void,
     withdraw,
 )
-from tests.support.races import race
+from tests.support.races import race, until_blocked
+from tests.transfer.books import load
 
 
 async def buyers(farm, count):
     """A customer for each order, or the orders would queue on one balance and never meet."""
     return [(await farm.owner.post("/customers", name=f"Shop {n}"))["id"] for n in range(count)]
-
-
-async def until_blocked(tx, call):
-    """Start a call, and return its task once it waits for this transaction or has ended."""
-    task = asyncio.ensure_future(call)
-    waiting = """SELECT count(*) FROM pg_locks
-                 WHERE NOT granted AND pg_backend_pid() = ANY(pg_blocking_pids(pid))"""
-    while not task.done() and not await tx.value(waiting):
-        await asyncio.wait([task], timeout=0.005)
-    return task
 
 
 async def test_twenty_orders_racing_for_stock_that_covers_ten_confirm_ten(farm, house, shop):
@@ -136,11 +126,11 @@ REQUIRED_FIELDS = {
 }
 
 
-async def saved_between(farm, tool, records, items, hold):
+async def saved_between(farm, save, records, hold):
     """The outcome of a batch that meets a write which holds its last record, then its first."""
     async with transaction(farm.ctx) as tx:
         await hold(tx, UUID(records[-1]["id"]))
-        task = await until_blocked(tx, farm.owner.write(tool, items=items))
+        task = await until_blocked(tx, save)
         await hold(tx, UUID(records[0]["id"]))
     (outcome,) = await race(task)
     return outcome
@@ -150,16 +140,25 @@ async def saved_between(farm, tool, records, items, hold):
 async def test_saving_flocks_never_deadlocks_with_a_write_to_several(farm, house, key):
     records = [await place(farm, "House 2"), house]
     items = [{key: each[key], "breed": "Leghorn"} for each in records]
-    assert await saved_between(farm, "save_flocks", records, items, flocks.lock) == "done"
+    save = farm.owner.write("save_flocks", items=items)
+    assert await saved_between(farm, save, records, flocks.lock) == "done"
+
+
+def referring_to(table):
+    """What a foreign key does when a line is stored."""
+    return lambda tx, id: tx.execute(f"SELECT FROM {table} WHERE id = :id FOR KEY SHARE", id=id)
 
 
 @pytest.mark.parametrize("table", REQUIRED_FIELDS)
 async def test_renaming_a_batch_never_deadlocks_with_a_write_that_uses_it(farm, table):
     records = [await farm.owner.post(f"/{table}", name=n, **REQUIRED_FIELDS[table]) for n in "AB"]
     items = [{"id": each["id"], "name": f"New {each['name']}"} for each in records]
+    save = farm.owner.write(f"save_{table}", items=items)
+    assert await saved_between(farm, save, records, referring_to(table)) == "done"
 
-    async def refer_to(tx, id):
-        """What a foreign key does when a line is stored."""
-        await tx.execute(f"SELECT FROM {table} WHERE id = :id FOR KEY SHARE", id=id)
 
-    assert await saved_between(farm, f"save_{table}", records, items, refer_to) == "done"
+async def test_an_import_that_renames_products_never_deadlocks_with_a_sale(farm):
+    records = [await farm.owner.post("/products", name=name) for name in "AB"]
+    rows = "".join(f"{each['id']},New {each['name']}\n" for each in records)
+    save = load(farm, "products", f"id,name\n{rows}")
+    assert await saved_between(farm, save, records, referring_to("products")) == "done"

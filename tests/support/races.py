@@ -16,3 +16,13 @@ async def outcome(call):
 
 async def race(*calls):
     return Counter(await asyncio.gather(*map(outcome, calls)))
+
+
+async def until_blocked(tx, call):
+    """Start a call, and return its task once it waits for this transaction or has ended."""
+    task = asyncio.ensure_future(call)
+    waiting = """SELECT count(*) FROM pg_locks
+                 WHERE NOT granted AND pg_backend_pid() = ANY(pg_blocking_pids(pid))"""
+    while not task.done() and not await tx.value(waiting):
+        await asyncio.wait([task], timeout=0.005)
+    return task

@@ -149,3 +149,29 @@ async def test_a_day_with_only_its_sum_formula_is_not_a_day_without_eggs(farm):
     assert counts(await load(farm, "daily-entries", file)) == {"created": 1, "left_out": 1}
     ungraded = "Flock,Date,Total\nA,2024-01-02,0\n"
     assert counts(await load(farm, "daily-entries", ungraded)) == {"created": 1}
+
+
+async def test_ones_and_zeros_under_paid_are_not_taken_for_amounts_unasked(farm):
+    file = "Customer,Date,Amount,Paid\nEd,2024-01-01,50,0\nEd,2024-01-02,50,1\n"
+    assert "may mean yes and no" in (await problems(farm, "invoices", file))[3, "Paid"]
+    await load(farm, "invoices", file, map="amount_paid=Paid")
+    assert await owed(farm) == {"Ed": "99.00"}
+
+
+@pytest.mark.parametrize(("first", "second"), [("007", "7"), ("7", "007")])
+async def test_an_id_with_other_leading_zeros_makes_no_namesake(farm, first, second):
+    await load(farm, "customers", f"Id,Name\n{first},Ed\n8,Flo\n")
+    again = await load(farm, "customers", f"Id,Name\n{second},Ed\n08,Gus\n")
+    assert counts(again) == {"unchanged": 1, "created": 1}
+    both = await load(farm, "customers", f"Id,Name\n{first},Ed\n{second},Ed\n")
+    assert counts(both) == {"unchanged": 1, "created": 1}
+
+
+async def test_a_header_that_comes_again_in_another_form_is_no_customer(farm):
+    await load(farm, "customers", "Name,Phone,Email\nEd,1,\nNAME,PHONE,EMAIL\nName,Phone\n")
+    assert await exported(farm, "customers", "name") == [("Ed",)]
+
+
+async def test_a_row_with_another_separator_is_not_skipped_as_a_footer(farm):
+    file = "Customer,Date,Amount\nEd;2024-01-01 10:00;5\nEd,2024-01-02,5\n"
+    assert {line for line, _ in await problems(farm, "invoices", file)} == {2}

@@ -17,6 +17,7 @@ from cluckwork.transfer.reading.table import TOTAL
 
 # Each costs a search of the whole register, and a wrong file can have thousands of strangers.
 MAX_SUGGESTIONS = 20
+_MAX_ID_DIGITS = 15  # A spreadsheet holds no longer number.
 
 
 class Mention(NamedTuple):
@@ -67,6 +68,7 @@ class Directory:
         for row in sorted(rows, key=lambda row: row["id"]):
             self._enter(row)
         self._by_code = {code: self.records[id] for code, id in ids.items() if id in self.records}
+        await self._restore_zeros([m for m in distinct if m.code not in self._by_code])
         await self._adopt([m for m in distinct if m.code and m.code not in self._by_code])
 
     def called(self, name: str) -> list[Row]:
@@ -151,6 +153,20 @@ class Directory:
             for row in await self.add(batch):
                 self._job.also_created(self._noun, row["name"])
             await self._tx.flush_audit()
+
+    async def _restore_zeros(self, strangers: list[Mention]) -> None:
+        """A spreadsheet turns the id 007 into 7. Beside the same name, that is the same record."""
+        spellings = {
+            self._key(code.lstrip("0").zfill(width)): (code, name)
+            for code, name in strangers
+            if code and code.isdecimal() and name and self.called(name)
+            for width in range(1, _MAX_ID_DIGITS + 1)
+        }
+        taken = {row["id"] for row in self._by_code.values()}
+        for key, id in (await keys.recall(self._tx, spellings)).items():
+            code, name = spellings[key]
+            if id not in taken and any(row["id"] == id for row in self.called(name)):
+                self._by_code[code] = self.records[id]
 
     async def _adopt(self, strangers: list[Mention]) -> None:
         """Give a new id to the one record of its name, unless that could be someone else."""

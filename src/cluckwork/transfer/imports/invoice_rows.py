@@ -47,6 +47,7 @@ async def gather(job: Job[InvoiceRow]) -> list[Invoice]:
     """The file's invoices. The first row of each holds all that its rows share."""
     if "amount_due" in job.summary.columns:
         _use_amount_due(job)
+    _refuse_paid_marks(job)
     _note_tax_and_discount(job)
     groups: dict[object, Invoice] = {}
     for row in job.rows:
@@ -147,6 +148,21 @@ def _use_amount_due(job: Job[InvoiceRow]) -> None:
         job.summary.notes.append(
             f"Invoices came in at their full amounts, whatever {show(title)} says. Import their "
             "payments too or, to bring in only what is still owed, give --map amount=COLUMN."
+        )
+
+
+def _refuse_paid_marks(job: Job[InvoiceRow]) -> None:
+    """A column called Paid may hold 1 and 0 for yes and no."""
+    title = words.plain(job.summary.columns.get("amount_paid", ""))
+    if title != "paid" or "amount_paid" in map(words.plain, job.options.mapped()):
+        return
+    paid = [row for row in job.rows if row.amount_paid]
+    if paid and all(row.amount_paid == 1 for row in paid):
+        job.problems.add(
+            paid[0].line,
+            "amount_paid",
+            "The column holds only 1 and 0, which may mean yes and no. If they are amounts, say so "
+            "with --map amount_paid=COLUMN. If not, put in the amounts that were paid.",
         )
 
 

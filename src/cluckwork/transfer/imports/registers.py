@@ -46,7 +46,9 @@ async def import_products(job: Job[ProductRow]) -> None:
         with job.problems.caught(row.line):
             names.check(row.line, name_key(str(row.name)))
             await _define_measures(job, row)
-    await _save(job, products, directory, rows, _match_directly(job, directory, rows))
+    matches = _match_directly(job, directory, rows)
+    await products.lock_together(job.tx, [each["id"] for each in matches.values()], renaming=True)
+    await _save(job, products, directory, rows, matches)
 
 
 async def _open(job: Job[Any], register: Register[Any], directory: Directory) -> list[Any]:

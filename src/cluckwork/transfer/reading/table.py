@@ -68,7 +68,7 @@ def read_table(
         finder.check(header)
         body = _Body(header, [column for column in columns if column.field in header.positions])
         body.collect(chain(first[header.line :], lines))
-    body.drop_last_label()
+    body.drop_footer()
 
     rows = [row_type(line) for line in body.lines]
     for column in body.columns:
@@ -125,12 +125,12 @@ class _Body:
         wanted = [(at, self._cells[name]) for name, at in self.header.positions.items()]
         shared: dict[Cell, Cell] = {}
         for line, row in enumerate(rows, self.header.line + 1):
-            if _is_blank(row) or row in (self.header.titles, _END_OF_PASTED_CODE):
+            if _is_blank(row) or row == _END_OF_PASTED_CODE or self._repeats_header(row):
                 continue
             if len(self.lines) + len(self.skipped_lines) == MAX_ROWS:
                 raise TooLarge("too_many_rows", f"The file has over {MAX_ROWS:,} rows. Split it.")
             row += [""] * (width - len(row))
-            if self._is_totals_or_footer(row):
+            if self._is_totals(row):
                 self.skipped_lines.append(line)
                 continue
             if len(row) > width and any(row[width:]):
@@ -142,21 +142,23 @@ class _Body:
             self.lines.append(line)
             self._last = row
 
-    def _is_totals_or_footer(self, row: list[Cell]) -> bool:
-        """The word Total with nothing but sums, or the time at which a report was printed."""
+    def _repeats_header(self, row: list[Cell]) -> bool:
+        pairs = zip(row, self.header.titles, strict=False)
+        return all(str(cell).casefold() == title.casefold() for cell, title in pairs)
+
+    def _is_totals(self, row: list[Cell]) -> bool:
+        """The word Total with nothing but sums."""
         label, *others = (cell for cell in row if cell != "")
-        if not others:
-            return bool(_PRINTED_AT.search(str(label)))
         return (
             bool(TOTAL.fullmatch(str(label)))
             and all(row[at] in ("", label) for at in self._not_summed)
             and any(char.isdigit() for cell in others for char in str(cell))
         )
 
-    def drop_last_label(self) -> None:
-        """The word Total alone could be a customer's name, unless it ends the file."""
-        filled = [cell for cell in self._last if cell != ""]
-        if len(filled) == 1 and TOTAL.fullmatch(str(filled[0])):
+    def drop_footer(self) -> None:
+        """The word Total alone, or a time of printing, is a footer only when it ends the file."""
+        filled = [str(cell) for cell in self._last if cell != ""]
+        if len(filled) == 1 and (TOTAL.fullmatch(filled[0]) or _PRINTED_AT.search(filled[0])):
             for cells in self._cells.values():
                 cells.pop()
             self.skipped_lines.append(self.lines.pop())
