@@ -5,7 +5,7 @@ from typing import Any
 
 import mcp_types
 from pydantic import Field, TypeAdapter, ValidationError
-from pydantic_core import from_json, to_json
+from pydantic_core import to_json
 
 from cluckwork.core.context import Context, IdempotencyKey
 from cluckwork.core.errors import Refusal
@@ -88,7 +88,7 @@ class ServedTool:
             text = self.reply.dump_json(result)
             rows = len(result.items) if isinstance(result, Page) else 0
             if len(text) <= MAX_PAGE_BYTES or rows <= 1:
-                return _result(text, from_json(text))
+                return _result(text)
             # Asking again for fewer rows gives a cursor that fits the shorter page.
             fewer = max(1, int(rows * 0.95 * MAX_PAGE_BYTES / len(text)))
             args = args.model_copy(update={"limit": fewer})
@@ -96,24 +96,15 @@ class ServedTool:
     async def _write(self, ctx: Context, args: Input) -> Result:
         data = self.reply.dump_python(await self.tool.handler(ctx, args), mode="json")
         data |= {"replayed": ctx.attempt.replayed, "dry_run": ctx.attempt.dry_run}
-        return _result(to_json(data), data)
+        return _result(to_json(data))
 
 
 def refused(refusal: Refusal) -> Result:
-    # No structured content, which clients would check against the tool's output schema.
     details = {name: each for name, each in refusal.details.items() if name != "errors"}
     text = to_json({"code": refusal.code, "message": refusal.message, **details})
-    return {"content": _content(text), "isError": True, "resultType": "complete"}
+    return _result(text, is_error=True)
 
 
-def _result(text: bytes, data: Any) -> Result:
-    return {
-        "content": _content(text),
-        "structuredContent": data,
-        "isError": False,
-        "resultType": "complete",
-    }
-
-
-def _content(text: bytes) -> list[dict[str, str]]:
-    return [{"type": "text", "text": text.decode()}]
+def _result(text: bytes, is_error: bool = False) -> Result:
+    content = [{"type": "text", "text": text.decode()}]
+    return {"content": content, "isError": is_error, "resultType": "complete"}

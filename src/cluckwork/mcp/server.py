@@ -5,9 +5,10 @@ from importlib.metadata import version
 from typing import Any
 
 import mcp_types
-from mcp.server.context import ServerRequestContext
+from mcp.server.context import CallNext, HandlerResult, ServerRequestContext
 from mcp.server.lowlevel import Server
 from mcp.shared.exceptions import MCPError
+from pydantic_core import from_json
 
 from cluckwork.core.errors import Refusal
 from cluckwork.db.database import DatabaseUnavailable
@@ -66,8 +67,20 @@ def build_server(tools: Mapping[str, ServedTool]) -> Server[Any]:
         on_list_tools=list_tools,
         on_call_tool=call_tool,
     )
-    server.middleware.clear()  # It holds only tracing, and `http.telemetry` measures each call.
+    # This replaces the SDK's tracing, since `http.telemetry` measures each call.
+    server.middleware[:] = [_with_structured_content]
     return server
+
+
+async def _with_structured_content(ctx: Request, call_next: CallNext) -> HandlerResult:
+    """Give a tool's JSON text as data too. From the handler, the SDK would copy it once more.
+
+    An error gets none, since clients would check it against the tool's output schema.
+    """
+    result = await call_next(ctx)
+    if ctx.method == "tools/call" and isinstance(result, dict) and not result["isError"]:
+        result["structuredContent"] = from_json(result["content"][0]["text"])
+    return result
 
 
 def _state(request: Request) -> dict[str, Any]:
