@@ -26,7 +26,7 @@ SECTIONS = {
 }
 _NEED_WRK = {"ratios", "floor", "memory"}
 _MCP_BASELINES = ["sdk", "fastmcp"]
-_FULL = {"only": [*SECTIONS], "rounds": 3, "seconds": 1, "memory_seconds": 600, "repeats": 60}
+_FULL = {"only": [*SECTIONS], "rounds": 7, "seconds": 1, "memory_seconds": 600, "repeats": 300}
 _QUICK = {"only": ["ratios"], "rounds": 2, "seconds": 0.6, "memory_seconds": 20, "repeats": 20}
 
 

@@ -70,7 +70,7 @@ class Tour:
     def __init__(self, run: Run, book: Book, client: Client) -> None:
         self.run, self.book, self.client = run, book, client
         self.samples = samples_of(book)
-        self.repeats = max(1, run.repeats // 10)
+        self.repeats = max(1, run.repeats // 50)
         self.times: Times = defaultdict(list)
         self.visited: set[str] = set()
         self._csrf_token = ""
