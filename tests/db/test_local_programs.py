@@ -1,4 +1,6 @@
 import os
+import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
@@ -69,6 +71,22 @@ def test_an_interrupted_download_leaves_nothing(store, tmp_path, monkeypatch):
     with pytest.raises(PostgresError, match="try again"):
         find_programs(["postgres"], [17], tmp_path)
     assert [path.name for path in store.iterdir()] == ["fetch.lock"]
+
+
+RATTLER_THAT_ABORTS_AT_SHUTDOWN = """
+import atexit, os, sys
+from unittest.mock import AsyncMock, Mock
+solve, install = AsyncMock(return_value=[]), AsyncMock()
+Gateway = VirtualPackage = sys.modules["rattler.networking"] = Mock()
+atexit.register(os.abort)
+"""
+
+
+def test_a_finished_download_does_not_fail_on_its_way_out(tmp_path, monkeypatch):
+    (tmp_path / "rattler.py").write_text(RATTLER_THAT_ABORTS_AT_SHUTDOWN)
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    command = [sys.executable, "-P", fetch.DOWNLOADER, "postgresql", tmp_path, tmp_path]
+    assert subprocess.run(command, cwd=tmp_path).returncode == 0
 
 
 def test_a_user_with_no_home_keeps_programs_in_the_data_folder(store, tmp_path, monkeypatch):

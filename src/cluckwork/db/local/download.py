@@ -1,6 +1,7 @@
 """The script behind `fetch`, and the only importer of rattler. It prints why it failed."""
 
 import asyncio
+import os
 import sys
 from pathlib import Path
 
@@ -29,11 +30,17 @@ async def download(spec: str, draft: Path, prefix: Path) -> None:
     )
 
 
-if __name__ == "__main__":
+def main() -> int:
     try:
         asyncio.run(download(sys.argv[1], Path(sys.argv[2]), Path(sys.argv[3])))
     except KeyboardInterrupt:
-        sys.exit(1)
+        return 1
     except Exception as error:  # rattler's errors share no base class
-        print(error)
-        sys.exit(1)
+        print(error, flush=True)
+        return 1
+    return 0
+
+
+if __name__ == "__main__":
+    # Rattler's threads outlive its work, and now and then abort an interpreter that shuts down.
+    os._exit(main())
