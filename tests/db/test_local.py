@@ -12,6 +12,7 @@ from contextlib import contextmanager
 import asyncpg
 import pytest
 
+from cluckwork.db.database import DRIVER_ERRORS
 from cluckwork.db.local import PostgresError, account, default_data_dir, local_postgres
 from cluckwork.db.local.cluster import Cluster
 from cluckwork.db.local.locks import is_free
@@ -59,7 +60,7 @@ def ask(url, sql):
 def started_at(url):
     try:
         return ask(url, "SELECT pg_postmaster_start_time()")
-    except (OSError, asyncpg.PostgresError):
+    except DRIVER_ERRORS:
         return None
 
 

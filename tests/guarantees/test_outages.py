@@ -3,6 +3,7 @@
 import asyncio
 from dataclasses import replace
 
+import asyncpg
 import pytest
 
 from cluckwork.db import database
@@ -116,3 +117,13 @@ async def test_a_swallowed_error_is_no_commit(farm):
     with pytest.raises(RuntimeError, match="rolled back"):
         async with farm.server.db.as_farm(farm.ctx.farm.id, database.WRITE) as driver:
             await asyncio.gather(driver.execute("SELECT 1 / 0"), return_exceptions=True)
+
+
+async def test_a_connection_that_ends_as_it_opens_gives_503(network, remote, monkeypatch):
+    async def interrupted(*_, **__):
+        raise asyncpg.InternalClientError("another operation is in progress")
+
+    monkeypatch.setattr(asyncpg.Connection, "set_type_codec", interrupted)
+    network.cut()
+    for _ in range(database.DEFAULT_POOL_SIZE + 1):
+        assert await probe(remote, "/readyz") == 503

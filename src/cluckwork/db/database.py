@@ -26,6 +26,13 @@ STATEMENT_SECONDS = 15
 TRANSACTION_SECONDS = 30
 BULK_STATEMENT_SECONDS = 300
 
+# The last is how asyncpg reports a server that began to shut down between two statements.
+DRIVER_ERRORS = (
+    OSError,
+    asyncpg.PostgresError,
+    asyncpg.InterfaceError,
+    asyncpg.InternalClientError,
+)
 # Errors that leave the connection open and may not happen on a second try.
 _PASSING = (
     asyncpg.PostgresConnectionError,
@@ -156,7 +163,7 @@ class Database:
                 return await self._pool.acquire()
         except BaseException as error:
             _give_back(held)
-            if isinstance(error, OSError | asyncpg.PostgresError | asyncpg.InterfaceError):
+            if isinstance(error, DRIVER_ERRORS):
                 raise DatabaseUnavailable(type(error).__name__) from error
             raise
 
@@ -183,7 +190,7 @@ async def _roll_back(driver: Driver) -> bool:
         if driver.is_in_transaction():
             await driver.execute("ROLLBACK", timeout=POOL_WAIT_SECONDS)
         return not driver.is_closed()
-    except (OSError, asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.InternalClientError):
+    except DRIVER_ERRORS:
         return False
 
 
