@@ -14,7 +14,7 @@ from typing_extensions import TypedDict, is_typeddict
 
 from cluckwork.commerce.customers import CustomerName
 from cluckwork.commerce.orders.records import Order, OrderLine
-from cluckwork.commerce.payments.receiving import Allocation
+from cluckwork.commerce.payments.posting import Allocation
 from cluckwork.commerce.payments.records import Payment
 from cluckwork.commerce.products import Product
 from cluckwork.commerce.receivables.aging import CustomerAging

@@ -12,7 +12,7 @@ from cluckwork.commerce.orders import records as orders
 from cluckwork.commerce.orders.closing import Sale
 from cluckwork.commerce.payments import records as payments
 from cluckwork.commerce.payments import voiding
-from cluckwork.commerce.payments.receiving import Receipt
+from cluckwork.commerce.payments.posting import Receipt
 from cluckwork.commerce.products import products
 from cluckwork.core.access import (
     ANY_ROLE,

@@ -5,7 +5,7 @@ from fastapi import Query
 
 from cluckwork.api.routing import Ctx, WriteCtx, rest_router
 from cluckwork.commerce.payments import credit_notes, receiving, records, refunds, voiding
-from cluckwork.commerce.payments.receiving import Receipt
+from cluckwork.commerce.payments.posting import Receipt
 from cluckwork.core.access import ADMIN_ONLY, FARM_READ, SALES_ACCESS, SALES_WRITE
 from cluckwork.core.inputs import WithReason
 from cluckwork.core.paging import Page, PageQuery

@@ -9,7 +9,7 @@ from pydantic import Field
 from cluckwork.commerce import ledger
 from cluckwork.commerce.orders import records
 from cluckwork.commerce.orders.pricing import Line, eggs_by_grade
-from cluckwork.commerce.payments import receiving
+from cluckwork.commerce.payments import posting, receiving
 from cluckwork.commerce.payments.records import Payment, ReceivedBy
 from cluckwork.core.access import ADMIN_ONLY, SALES_ACCESS
 from cluckwork.core.errors import Invalid
@@ -87,7 +87,7 @@ async def _take(tx: Tx, account: ledger.Account, order: Row, paid: PaidNow) -> P
     amount_minor = tx.minor_units_or_none(paid.amount, "payment.amount") or order["total_minor"]
     if not amount_minor:
         return None
-    entry = receiving.Unsaved(
+    entry = posting.Unsaved(
         account, "payment", order["order_date"], amount_minor, paid.method, reference=paid.reference
     )
     payment, _ = await receiving.pay_order(tx, entry, order)

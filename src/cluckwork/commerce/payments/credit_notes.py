@@ -9,7 +9,7 @@ from pydantic import Field, model_validator
 from cluckwork.commerce import ledger
 from cluckwork.commerce.orders import pricing
 from cluckwork.commerce.orders import records as orders
-from cluckwork.commerce.payments import receiving
+from cluckwork.commerce.payments import posting
 from cluckwork.commerce.products import products
 from cluckwork.core.access import ADMIN_ONLY
 from cluckwork.core.errors import Invalid
@@ -35,7 +35,7 @@ _CREDITED = """
 """
 
 
-class CreditFields(receiving.Entry):
+class CreditFields(posting.Entry):
     amount: PositiveAmount | None = Field(None, description="In the farm's currency.")
     lines: pricing.NewLines | None = Field(
         None, description="In place of an amount: goods, at the price the customer last paid."
@@ -57,23 +57,23 @@ class NewCreditNote(CreditFields):
 @writes
 async def issue(
     tx: Tx, customer: Ref | None, data: NewCreditNote, hold_duplicate: bool = False
-) -> receiving.Receipt:
+) -> posting.Receipt:
     """It settles the named order first, then the others. What is left is credit."""
     tx.require(ADMIN_ONLY, "issue a credit note")
-    account, order = await receiving.lock_account(tx, customer, data.order)
+    account, order = await posting.lock_account(tx, customer, data.order)
     order_id = order["id"] if order else None
     amount_minor = tx.minor_units_or_none(data.amount) or await _worth(tx, account, order_id, data)
-    entry = await receiving.prepare(
+    entry = await posting.prepare(
         tx, account, "credit_note", data, amount_minor, None, hold_duplicate
     )
     if order:
         await check_within_order(tx, order, amount_minor)
-    (note,) = await receiving.insert(tx, [replace(entry, order_id=order_id, reason=data.reason)])
+    (note,) = await posting.insert(tx, [replace(entry, order_id=order_id, reason=data.reason)])
     credit = entry.credit()
     matches = ledger.match([credit], [orders.debt_of(order)] if order else [])
     await ledger.apply(tx, matches)
     matches += await ledger.spend(tx, account.customer_id, [credit])
-    return receiving.receipt(tx, account, note, matches)
+    return posting.receipt(tx, account, note, matches)
 
 
 async def _worth(

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pydantic import Field
 
 from cluckwork.commerce import ledger
-from cluckwork.commerce.payments import receiving
+from cluckwork.commerce.payments import posting, receiving
 from cluckwork.commerce.payments.records import METHODS, Method, Payment
 from cluckwork.core.access import ADMIN_ONLY
 from cluckwork.core.errors import Invalid
@@ -31,18 +31,18 @@ class NewRefund(receiving.OrderPaymentInput):
 @writes
 async def issue(
     tx: Tx, customer: Ref | None, data: NewRefund, hold_duplicate: bool = False
-) -> receiving.Receipt:
+) -> posting.Receipt:
     tx.require(ADMIN_ONLY, "give a refund")
     amount_minor = tx.minor_units(data.amount)
-    account, _ = await receiving.lock_account(tx, customer, None)
-    entry = await receiving.prepare(
+    account, _ = await posting.lock_account(tx, customer, None)
+    entry = await posting.prepare(
         tx, account, "refund", data, amount_minor, data.method, hold_duplicate
     )
     refund = await pay_out(tx, replace(entry, reason=data.reason))
-    return receiving.receipt(tx, account, refund, [])
+    return posting.receipt(tx, account, refund, [])
 
 
-async def pay_out(tx: Tx, entry: receiving.Unsaved) -> Payment:
+async def pay_out(tx: Tx, entry: posting.Unsaved) -> Payment:
     """Store a refund, which returns the oldest credit first and none that came after it."""
     customer_id, day = entry.account.customer_id, entry.payment_date
     returned, left = [], entry.amount_minor
@@ -63,7 +63,7 @@ async def pay_out(tx: Tx, entry: receiving.Unsaved) -> Payment:
             f"{entry.account.name} has {tx.money(entry.amount_minor - left)} of credit dated {day} "
             "or earlier, and a refund only pays credit back. Check the amount and the date.",
         )
-    (refund,) = await receiving.insert(tx, [entry])
+    (refund,) = await posting.insert(tx, [entry])
     shared = {"refund": entry.id, "refund_date": day, "customer": customer_id}
     await tx.execute_many(_RETURN, [row | shared for row in returned])
     return refund

@@ -3,7 +3,7 @@
 from uuid import UUID
 
 from cluckwork.commerce import ledger
-from cluckwork.commerce.payments import receiving, records
+from cluckwork.commerce.payments import posting, records
 from cluckwork.core.errors import Conflict
 from cluckwork.core.inputs import WithReason
 from cluckwork.core.service import writes
@@ -30,7 +30,7 @@ _RESTORE_CREDIT = """
 
 
 @writes
-async def void(tx: Tx, payment_id: UUID, data: WithReason) -> receiving.Receipt:
+async def void(tx: Tx, payment_id: UUID, data: WithReason) -> posting.Receipt:
     """The receipt's allocations are of other credit, which now covers what this reopened."""
     account = await ledger.lock(tx, (await records.find(tx, payment_id))["customer_id"])
     row = await records.find(tx, payment_id)
@@ -43,8 +43,8 @@ async def void(tx: Tx, payment_id: UUID, data: WithReason) -> receiving.Receipt:
     await tx.update(
         payments, payment_id, {"status": "voided", "unapplied_minor": 0, "void_reason": data.reason}
     )
-    column = receiving.BALANCE_COLUMN[row["kind"]]
+    column = posting.BALANCE_COLUMN[row["kind"]]
     await ledger.post(tx, column, [(account, row["amount_minor"])], sign=-1)
     voided = await records.load(tx, payment_id)
     tx.audit("payment", payment_id, "voided", records.show(tx, row), voided)
-    return receiving.receipt(tx, account, voided, await ledger.settle(tx, account.customer_id))
+    return posting.receipt(tx, account, voided, await ledger.settle(tx, account.customer_id))

@@ -7,7 +7,7 @@ from uuid import UUID
 
 from cluckwork.commerce import ledger
 from cluckwork.commerce.orders import records
-from cluckwork.commerce.payments import receiving
+from cluckwork.commerce.payments import posting
 from cluckwork.core.errors import Conflict
 from cluckwork.core.transaction import Tx
 from cluckwork.db.connection import Row
@@ -56,20 +56,20 @@ def debt_of(order: Row) -> ledger.Debt:
 
 
 async def record(
-    job: Job[Any], entries: Sequence[receiving.Unsaved], *, prepaid: bool = False
+    job: Job[Any], entries: Sequence[posting.Unsaved], *, prepaid: bool = False
 ) -> None:
-    await receiving.insert(job.tx, entries, prepaid=prepaid)
+    await posting.insert(job.tx, entries, prepaid=prepaid)
     for entry in entries:
         add_to_totals(job, entry)
 
 
-def add_to_totals(job: Job[Any], entry: receiving.Unsaved) -> None:
-    name = receiving.BALANCE_COLUMN[entry.kind].removesuffix("_minor")
+def add_to_totals(job: Job[Any], entry: posting.Unsaved) -> None:
+    name = posting.BALANCE_COLUMN[entry.kind].removesuffix("_minor")
     job.add_to_total(name, entry.amount_minor)
 
 
 async def pay_orders(
-    job: Job[Any], paid: Sequence[tuple[receiving.Unsaved, ledger.Debt]], *, prepaid: bool = False
+    job: Job[Any], paid: Sequence[tuple[posting.Unsaved, ledger.Debt]], *, prepaid: bool = False
 ) -> None:
     """Store payments that are known to fit their orders, which may have been stored `prepaid`."""
     await record(job, [entry for entry, _ in paid], prepaid=prepaid)

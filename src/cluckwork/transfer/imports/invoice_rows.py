@@ -1,13 +1,12 @@
 """Gathering a file's rows into invoices, and a row's cells into quantities and prices."""
 
-import re
 from dataclasses import dataclass
 from uuid import UUID
 
 from cluckwork.commerce.orders.pricing import MAX_LINES
 from cluckwork.core.text import name_key
 from cluckwork.core.transaction import Tx
-from cluckwork.transfer.imports import keys, words
+from cluckwork.transfer.imports import invoice_columns, keys, words
 from cluckwork.transfer.imports.directory import Mention
 from cluckwork.transfer.imports.job import Job
 from cluckwork.transfer.imports.rows import InvoiceRow
@@ -18,7 +17,6 @@ from cluckwork.transfer.reading.problems import bad_cell, blaming
 _SHARED = ("customer_id", "customer", "date", "due_date", "paid_date", "amount_paid", "currency")
 _FIRST_GIVEN = ("id", "method", "note", "status")
 _LINE_FIELDS = {"product", "product_id", "quantity", "unit_price"}
-_NOT_READ = re.compile(r"discount|(tax|vat|gst)(?!.*(type|able|code|no|number|id)$)|sales_tax")
 _REPEATED_TOTAL = (
     "Every line of this invoice has this same amount. If it is each line's own, say so with "
     "--map amount=COLUMN. If it is the invoice's total, keep one row, or add the lines' prices."
@@ -45,16 +43,13 @@ class Invoice:
 
 async def gather(job: Job[InvoiceRow]) -> list[Invoice]:
     """The file's invoices. The first row of each holds all that its rows share."""
-    if "amount_due" in job.summary.columns:
-        _use_amount_due(job)
-    _refuse_paid_marks(job)
-    _note_tax_and_discount(job)
+    invoice_columns.interpret(job)
     groups: dict[object, Invoice] = {}
     for row in job.rows:
         number = row.number or (None if keys.record_id(row.id) else row.id)
         groups.setdefault(number or row.id or row.line, Invoice(number, [])).rows.append(row)
     has_lines = not _LINE_FIELDS.isdisjoint(job.summary.columns)
-    may_repeat_totals = _may_repeat_totals(job)
+    may_repeat_totals = invoice_columns.may_repeat_totals(job)
     occurrences, ids = keys.Occurrences(), set()
     invoices = []
     async for batch in job.batches(list(groups.values()), counted=False):
@@ -130,57 +125,6 @@ def check_amount(tx: Tx, row: InvoiceRow, total_minor: int | None) -> None:
             f"{row.amount} is not the quantity times the unit price, {tx.money(line_minor)}. "
             "Pass --map unit_price= to go by the amounts, or --map amount= to go by the prices.",
         )
-
-
-def _use_amount_due(job: Job[InvoiceRow]) -> None:
-    """Alone, what is still due is the invoice. Beside a full amount it tells no payment's date."""
-    columns = job.summary.columns
-    title = columns.pop("amount_due")
-    if columns.keys().isdisjoint(["amount", "unit_price"]):
-        columns["amount"] = title
-        for row in job.rows:  # What was paid has been taken off already.
-            row.amount, row.amount_paid, row.paid_date = row.amount_due, None, None
-        unused = [columns.pop(name) for name in ("amount_paid", "paid_date") if name in columns]
-        job.summary.unused_columns += unused
-        return
-    job.summary.unused_columns.append(title)
-    if "amount_paid" not in columns:
-        job.summary.notes.append(
-            f"Invoices came in at their full amounts, whatever {show(title)} says. Import their "
-            "payments too or, to bring in only what is still owed, give --map amount=COLUMN."
-        )
-
-
-def _refuse_paid_marks(job: Job[InvoiceRow]) -> None:
-    """A column called Paid may hold 1 and 0 for yes and no."""
-    title = words.plain(job.summary.columns.get("amount_paid", ""))
-    if title != "paid" or "amount_paid" in map(words.plain, job.options.mapped()):
-        return
-    paid = [row for row in job.rows if row.amount_paid]
-    if paid and all(row.amount_paid == 1 for row in paid):
-        job.problems.add(
-            paid[0].line,
-            "amount_paid",
-            "The column holds only 1 and 0, which may mean yes and no. If they are amounts, say so "
-            "with --map amount_paid=COLUMN. If not, put in the amounts that were paid.",
-        )
-
-
-def _note_tax_and_discount(job: Job[InvoiceRow]) -> None:
-    unused = job.summary.unused_columns
-    if titles := [show(title) for title in unused if _NOT_READ.match(words.plain(title))]:
-        job.summary.notes.append(
-            f"Tax and discounts are not read ({', '.join(titles)}). Check that the prices or "
-            "amounts include them."
-        )
-
-
-def _may_repeat_totals(job: Job[InvoiceRow]) -> bool:
-    title = set(words.plain(job.summary.columns.get("amount", "")).split("_"))
-    chosen = "amount" in map(words.plain, job.options.mapped())
-    return not (chosen or title <= {"amount", job.tx.farm.currency.code.casefold()}) and (
-        title.isdisjoint(["line", "item", "lineamount", "linetotal", "itemamount"])
-    )
 
 
 def _repeats_one_amount(invoice: Invoice) -> bool:

@@ -9,14 +9,15 @@ from cluckwork.commerce import ledger
 from cluckwork.commerce.customers import customers
 from cluckwork.commerce.orders import storing
 from cluckwork.commerce.orders.pricing import Line, line_of, total_of
-from cluckwork.commerce.payments import receiving
+from cluckwork.commerce.payments import posting, receiving
 from cluckwork.commerce.products import products
-from cluckwork.core import clock
 from cluckwork.core.text import name_key
 from cluckwork.db.connection import Row
 from cluckwork.production.units import Unit, units
 from cluckwork.transfer.imports import books, keys, words
 from cluckwork.transfer.imports.directory import Directory, Mention
+from cluckwork.transfer.imports.invoice_columns import describes_products
+from cluckwork.transfer.imports.invoice_matching import sort_out
 from cluckwork.transfer.imports.invoice_rows import (
     Invoice,
     check_amount,
@@ -27,7 +28,6 @@ from cluckwork.transfer.imports.invoice_rows import (
 )
 from cluckwork.transfer.imports.job import Job
 from cluckwork.transfer.imports.rows import InvoiceRow
-from cluckwork.transfer.reading.cells import show
 from cluckwork.transfer.reading.problems import bad_cell, blaming
 
 NO_PRODUCT = "Invoice amount"
@@ -36,10 +36,6 @@ NO_PRODUCT = "Invoice amount"
 _EVER_APPLIED = """
     SELECT order_id, sum(amount_minor) FROM allocations
     WHERE farm_id = :farm AND order_id = ANY(:ids) GROUP BY order_id
-"""
-_WITH_ZEROS = """
-    SELECT ltrim(external_reference, '0'), order_date, external_reference FROM orders
-    WHERE farm_id = :farm AND external_reference LIKE '0%'
 """
 
 
@@ -51,16 +47,14 @@ class _Invoices:
     def __init__(self, job: Job[InvoiceRow]) -> None:
         self.job, self.tx = job, job.tx
         self.customers = Directory(job, customers, namesakes=True)
-        described = "description" in words.plain(job.summary.columns.get("product", ""))
-        self.products = Directory(job, products, described=described)
+        self.products = Directory(job, products, described=describes_products(job))
         self.units: dict[str, Unit] = {}
         self.accounts: dict[UUID, ledger.Account] = {}
-        self.paid: list[tuple[receiving.Unsaved, ledger.Debt]] = []
+        self.paid: list[tuple[posting.Unsaved, ledger.Debt]] = []
 
     async def run(self) -> None:
         job, tx = self.job, self.tx
-        new, marked_paid = await self._sort_out(await gather(job))
-        await self._refuse_lost_zeros(new)
+        new, marked_paid = await sort_out(job, self.customers, await gather(job))
         await self._prepare(new, [id for _, _, id in marked_paid])
         async for batch in job.batches(marked_paid, counted=False):
             await self._catch_up(batch)
@@ -77,63 +71,6 @@ class _Invoices:
                 f"Invoices marked paid with no paid date came in as owed: {unpaid:,}. "
                 "Import their payments, or add a paid date column and import this file again."
             )
-
-    async def _sort_out(
-        self, invoices: list[Invoice]
-    ) -> tuple[list[Invoice], list[tuple[Invoice, UUID, UUID]]]:
-        """The new invoices, and the stored ones that the file marks paid."""
-        new, marked_paid = [], []
-        await self.customers.load(each.customer for each in invoices)
-        async for batch in self.job.batches(invoices, counted=False):
-            known = await keys.recall(self.tx, (each.key for each in batch if each.key))
-            refs = [(known.get(each.key or b"", each.id), each.number) for each in batch]
-            for invoice, order in zip(batch, await books.orders(self.tx, refs), strict=True):
-                if invoice.head.never_happened():
-                    self.job.leave_out(invoice.head, bool(order and order["status"] == "confirmed"))
-                    continue
-                if order is None:
-                    invoice.id = invoice.id or clock.new_id()  # Ids keep the file's order.
-                    new.append(invoice)
-                    continue
-                self.job.summary.unchanged += 1
-                self._compare(invoice, order)
-                if order["open_minor"] and (invoice.head.paid_date or invoice.head.amount_paid):
-                    marked_paid.append((invoice, order["id"], order["customer_id"]))
-        return new, marked_paid
-
-    def _compare(self, invoice: Invoice, order: Row) -> None:
-        if not all(map(self.job.is_sound, invoice.rows)):
-            return
-        with self.job.problems.caught(invoice.head.line):
-            check_head(invoice)
-            parts = [part for row in invoice.rows for part in parts_of(self.tx, row)]
-            total = sum(quantity * (price or 0) for quantity, price in parts)
-            buyer = order["customer_id"]
-            priced = all(price is not None for _, price in parts)
-            if (
-                (priced and total != order["total_minor"])
-                or invoice.head.date != order["order_date"]
-                or invoice.head.due_date not in (None, order["due_date"])
-                or not (invoice.key or self.customers.could_be(invoice.customer, buyer))
-            ):
-                raise bad_cell(
-                    "number",
-                    f"The books have this invoice with other details: {order['customer']}, "
-                    f"{order['order_date']}, {self.tx.money(order['total_minor'])}, due "
-                    f"{order['due_date']}. An invoice is never edited. Take its rows out, or give "
-                    "them another number.",
-                )
-
-    async def _refuse_lost_zeros(self, new: list[Invoice]) -> None:
-        """A spreadsheet that opens and saves a CSV file turns 0012 into 12, which looks new."""
-        stored = {(short, day): full for short, day, full in await self.tx.all(_WITH_ZEROS)}
-        for invoice in new:
-            if full := stored.get((invoice.number, invoice.head.date)):
-                cause = (
-                    f"The books have {show(full)} on the same day, so the spreadsheet has probably "
-                    "dropped its zeros. Put them back, or take the invoice's rows out."
-                )
-                self.job.problems.add(invoice.head.line, "number", cause)
 
     async def _prepare(self, new: list[Invoice], payers: list[UUID]) -> None:
         await self.customers.add_missing(each.customer for each in new)
@@ -216,7 +153,7 @@ class _Invoices:
         if amount_minor > 0:
             account = self.accounts[debt.customer_id]
             method = words.method_of(head.method, self.job.summary.notes)
-            entry = receiving.Unsaved(account, "payment", day, amount_minor, method, debt.order_id)
+            entry = posting.Unsaved(account, "payment", day, amount_minor, method, debt.order_id)
             self.paid.append((entry, debt))
         return amount_minor > 0
 

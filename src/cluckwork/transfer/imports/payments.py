@@ -11,7 +11,7 @@ from uuid import UUID
 
 from cluckwork.commerce import ledger
 from cluckwork.commerce.customers import customers
-from cluckwork.commerce.payments import credit_notes, receiving, refunds
+from cluckwork.commerce.payments import credit_notes, posting, receiving, refunds
 from cluckwork.core import clock
 from cluckwork.core.text import name_key
 from cluckwork.db.connection import Row
@@ -50,8 +50,8 @@ class _Payments:
         self.occurrences = keys.Occurrences()
         self.identities = Unique("id", "id.")
         self.accounts: dict[UUID, ledger.Account] = {}
-        self.refunds: list[tuple[int, receiving.Unsaved]] = []
-        self.notes_on_orders: list[receiving.Unsaved] = []
+        self.refunds: list[tuple[int, posting.Unsaved]] = []
+        self.notes_on_orders: list[posting.Unsaved] = []
 
     async def run(self) -> None:
         job, tx = self.job, self.tx
@@ -158,7 +158,7 @@ class _Payments:
                 entry = self._entry(new)
                 if order and order["status"] != "confirmed":
                     with blaming("invoice"):  # The shared check, for its refusal.
-                        await receiving.lock_account(tx, None, order["id"])
+                        await posting.lock_account(tx, None, order["id"])
                 if entry.kind == "refund":
                     self.refunds.append((new.row.line, entry))
                 elif order is None:
@@ -176,13 +176,13 @@ class _Payments:
         await books.record(job, on_accounts)
         await keys.remember(tx, {each.key: each.id for each in batch if each.key})
 
-    def _entry(self, new: _New) -> receiving.Unsaved:
+    def _entry(self, new: _New) -> posting.Unsaved:
         row, kind = new.row, new.row.kind or "payment"
         assert row.amount
         with blaming("date"):
             day = self.tx.not_in_future(row.date, "The date")
         notes = self.job.summary.notes
-        return receiving.Unsaved(
+        return posting.Unsaved(
             self.accounts[new.customer_id],
             kind,
             day,
@@ -195,7 +195,7 @@ class _Payments:
             new.id,
         )
 
-    async def _apply_to_its_order(self, note: receiving.Unsaved) -> None:
+    async def _apply_to_its_order(self, note: posting.Unsaved) -> None:
         left = await self.tx.value(_UNAPPLIED, id=note.id)
         (order,) = await books.orders(self.tx, [(note.order_id, None)])
         assert order

@@ -44,10 +44,10 @@ def column(holds: Holds, headers: str = "", *, required: bool = False, unless: s
 
 def columns_of(row_type: type[Row]) -> list[Column]:
     rules = get_type_hints(row_type, include_extras=True)
-    return [
-        Column(each.name, holds, headers, rules[each.name], required, tuple(unless))
-        for each in fields(row_type)
-        if each.metadata
-        for holds, usual, required, unless in [each.metadata["column"]]
-        for headers in [usual if each.name in usual else (each.name, *usual)]
-    ]
+    columns = []
+    for each in fields(row_type):
+        if each.metadata:
+            name, (holds, usual, required, unless) = each.name, each.metadata["column"]
+            headers = usual if name in usual else (name, *usual)
+            columns.append(Column(name, holds, headers, rules[name], required, tuple(unless)))
+    return columns

@@ -3,7 +3,7 @@ from typing import Annotated, Literal, TypeVar
 from pydantic import Field
 
 from cluckwork.commerce.payments import credit_notes, receiving, records, refunds
-from cluckwork.commerce.payments.receiving import Receipt
+from cluckwork.commerce.payments.posting import Receipt
 from cluckwork.core.access import ADMIN_ONLY, SALES_ACCESS, SALES_WRITE
 from cluckwork.core.context import Context
 from cluckwork.core.errors import Invalid
