@@ -4,6 +4,7 @@ from uuid import UUID
 
 import pytest
 
+from cluckwork.core import register
 from cluckwork.core.transaction import transaction
 from cluckwork.production import withdrawals
 from cluckwork.production.flocks import flocks
@@ -162,3 +163,26 @@ async def test_an_import_that_renames_products_never_deadlocks_with_a_sale(farm)
     rows = "".join(f"{each['id']},New {each['name']}\n" for each in records)
     save = load(farm, "products", f"id,name\n{rows}")
     assert await saved_between(farm, save, records, referring_to("products")) == "done"
+
+
+async def test_an_import_that_renames_no_product_does_not_wait_for_a_sale(farm):
+    product = await farm.owner.post("/products", name="A")
+    async with transaction(farm.ctx) as tx:
+        await referring_to("products")(tx, UUID(product["id"]))
+        task = await until_blocked(tx, load(farm, "products", "name,price\nA,5\n"))
+        waited = not task.done()
+    assert (await race(task), waited) == ({"done": 1}, False)
+
+
+async def test_a_batch_that_cannot_get_its_locks_gives_up_and_saves_nothing(
+    farm, house, monkeypatch
+):
+    monkeypatch.setattr(register, "_LOCK_ROUNDS", 1)
+    records = [await place(farm, "House 2"), house]
+    items = [{"id": each["id"], "breed": "Leghorn"} for each in records]
+    save = farm.owner.write("save_flocks", items=items)
+    async with transaction(farm.ctx) as tx:
+        await flocks.lock(tx, UUID(house["id"]))
+        task = await until_blocked(tx, save)
+    assert await race(task) == {"unavailable": 1}
+    assert {each["breed"] for each in (await farm.owner.get("/flocks"))["items"]} == {None}

@@ -47,7 +47,9 @@ async def import_products(job: Job[ProductRow]) -> None:
             names.check(row.line, name_key(str(row.name)))
             await _define_measures(job, row)
     matches = _match_directly(job, directory, rows)
-    await products.lock_together(job.tx, [each["id"] for each in matches.values()], renaming=True)
+    renaming = any(_renames(row, matches[row.line]) for row in rows if row.line in matches)
+    ids = [each["id"] for each in matches.values()]
+    await products.lock_together(job.tx, ids, renaming=renaming)
     await _save(job, products, directory, rows, matches)
 
 
@@ -150,7 +152,7 @@ async def _update(
     job: Job[Any], register: Register[Any], directory: Directory, row: NamedRow, record: Row
 ) -> None:
     changes = _changes(job.tx, register, row, record)
-    if may_rename(row.id, record) and row.name != record["name"]:
+    if _renames(row, record):
         if register is products and directory.called(str(row.name)) not in ([], [record]):
             raise bad_cell("name", "Another product has that name.")
         changes["name"] = row.name
@@ -163,6 +165,10 @@ async def _update(
         await register.apply_move(job.tx, record["id"], status)
     await register.change(job.tx, await register.lock(job.tx, record["id"]), changes)
     job.summary.updated += 1
+
+
+def _renames(row: NamedRow, record: Row) -> bool:
+    return may_rename(row.id, record) and row.name != record["name"]
 
 
 async def _check(tx: Tx, register: Register[Any], changes: Changes, current: Row | None) -> None:
