@@ -12,6 +12,7 @@ import asyncpg
 import pydantic_core
 
 from cluckwork.db.connection import Connection, Row
+from cluckwork.db.site import Site
 
 Driver: TypeAlias = "asyncpg.pool.PoolConnectionProxy[Row]"
 
@@ -70,7 +71,10 @@ BULK_WRITE = Mode(_LOCKING, True, BULK_STATEMENT_SECONDS, transaction_seconds=No
 
 
 class Database:
-    def __init__(self, url: str, pool_size: int = DEFAULT_POOL_SIZE) -> None:
+    def __init__(
+        self, url: str, pool_size: int = DEFAULT_POOL_SIZE, site: Site | None = None
+    ) -> None:
+        self.site = site or Site()  # Kept here because every service is given the database.
         self._url = url
         self._pool_size = pool_size
         # No farm gets the whole pool, and its heavy work gets only part of its share.
