@@ -6,7 +6,7 @@ from sqlalchemy.ext.asyncio import async_sessionmaker, create_async_engine
 from sqlalchemy.orm import DeclarativeBase, relationship
 
 from cluckwork.db.database import DEFAULT_POOL_SIZE
-from cluckwork.db.schema import commerce, identity, journal
+from cluckwork.db.schema import commerce, identity, journal, payments
 
 engine = create_async_engine(
     os.environ["CLUCKWORK_DATABASE_URL"].replace("postgresql:", "postgresql+asyncpg:", 1),
@@ -41,7 +41,7 @@ class Customer(Base):
 
 
 class Balance(Base):
-    __table__ = commerce.balances
+    __table__ = payments.balances
     customer = relationship(Customer, viewonly=True)
 
 
@@ -56,11 +56,11 @@ class Order(Base):
 
 
 class Payment(Base):
-    __table__ = commerce.payments
+    __table__ = payments.payments
 
 
 class Allocation(Base):
-    __table__ = commerce.allocations
+    __table__ = payments.allocations
     payment = relationship(Payment)
 
 

@@ -9,12 +9,13 @@ from importlib.metadata import version
 
 import httpx2
 import limits
-from fastapi import FastAPI, Request, Response
+from fastapi import APIRouter, FastAPI, Request, Response
 from starlette.exceptions import HTTPException
 from starlette.routing import Route
 
-from cluckwork import api, oauth, web
+from cluckwork import oauth
 from cluckwork.api import health, openapi
+from cluckwork.core.discovery import declared
 from cluckwork.core.idempotency import forget_old_keys
 from cluckwork.db.database import Database
 from cluckwork.http.problems import problem
@@ -62,13 +63,11 @@ def create_app(settings: Settings) -> FastAPI:
     # Two routes, because a mount or a slash redirect answers 307, which clients do not follow.
     app.router.routes[:0] = [Route("/mcp", gate), Route("/mcp/", gate)]
     # `include_router` would build every route a second time: 9 MB and a third of a second.
-    for router in (
-        *api.ROUTERS,
-        *web.ROUTERS,
-        *oauth.ROUTERS,
-        health.probes(settings.metrics_token),
-    ):
-        app.router.routes += router.routes
+    routers = declared(APIRouter, "cluckwork.api", "cluckwork.web")
+    routers += [*oauth.ROUTERS, health.probes(settings.metrics_token)]
+    routes = [route for router in routers for route in router.routes]
+    # `/customers/balances` must come before `/customers/{id}`.
+    app.router.routes += sorted(routes, key=lambda route: "{" in getattr(route, "path", ""))
     app.add_middleware(Telemetry)
     app.openapi = cache(lambda: openapi.document(app))  # type: ignore[method-assign]
     return app

@@ -68,7 +68,7 @@ async def test_every_table_open_to_farms_is_confined_by_row(database_url):
     assert confined == dict.fromkeys({"farms", *owned}, True)
 
 
-async def test_migrations_that_start_together_take_turns(postgres_url):
+async def test_migrations_that_start_together_advisory_lock(postgres_url):
     async with empty_database(postgres_url) as url, connected(url) as postgres:
         migrations = []
 

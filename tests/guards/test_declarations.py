@@ -10,19 +10,16 @@ from cluckwork.core.access import (
     ENTRIES_WRITE,
     FARM_READ,
     POLICIES,
+    READING_SCOPES,
     SALES_WRITE,
     SCOPES,
     Policy,
 )
 from cluckwork.http.access import declared_routes, role, scope
+from tests.guards.areas import listed
 from tests.guards.surface import API, Surface, assembled, assembled_app
 
-PUBLIC = {
-    *("/healthz", "/readyz", "/metrics"),  # Metrics have a token of their own.
-    *("/static/{name}", "/sign-in", "/oauth/register", "/oauth/token", "/oauth/revoke"),
-    "/.well-known/oauth-authorization-server",
-    *(f"/.well-known/oauth-protected-resource{end}" for end in ("", "/mcp", "/mcp/", "/api/v1")),
-}
+PUBLIC = set(listed("PUBLIC"))
 
 
 def declaration_faults(surface):
@@ -50,7 +47,7 @@ def scope_faults(surface):
         f"{name} {'reads' if reads else 'writes'} under {each.name}"
         for name, reads, scopes in doors
         for each in scopes
-        if reads != (each == FARM_READ)
+        if reads != (each in READING_SCOPES)
     ]
     used = {tool.scope.name for tool in surface.tools}
     return faults + [f"no tool needs {name}" for name in SCOPES if name not in used]

@@ -8,9 +8,9 @@ import pytest
 from cluckwork.cli.docs import docs
 from cluckwork.cli.reference import commands, pages
 from cluckwork.core.errors import Conflict
-from cluckwork.mcp.calls import ServedTool
+from cluckwork.mcp.calls import ServedTool, WriteOptions
 from cluckwork.settings import Settings
-from tests.guards import matrix
+from tests.guards import rows as matrix
 from tests.guards.books import Books
 from tests.guards.surface import assembled, fields_of
 from tests.guards.test_declarations import scope_faults as wrong_scopes
@@ -37,7 +37,7 @@ def test_the_reference_has_every_tool_argument_and_route():
     for name, served in assembled().served.items():
         arguments = {path.removesuffix("[]") for path, _ in fields_of(served.input_schema)}
         documented = set(re.findall(r"^\| `(\S+)` \|", sections[name], re.MULTILINE))
-        assert arguments - documented <= {"idempotency_key", "dry_run"}
+        assert arguments - documented <= WriteOptions.model_fields.keys()
     assert [r.path for r in assembled().routes if f"{r.path}`" not in written["access.md"]] == []
     payments = "| `GET /api/v1/payments` | `farm:read` | ✓ | ✓ | ✓ |  |  |"
     assert payments in written["access.md"]

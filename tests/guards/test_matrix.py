@@ -33,7 +33,9 @@ async def holding(books, role, scopes):
 async def role_faults(books, rows):
     faults = []
     for role in ROLES:
-        clients = {scope: await holding(books, role, [scope]) for scope in SCOPES}
+        clients = {
+            scopes: await holding(books, role, scopes.split()) for scopes in {r.scope for r in rows}
+        }
         for row in rows:
             for transport, send in row.transports.items():
                 if row.admits(role):
@@ -54,7 +56,10 @@ async def scope_faults(books, rows):
         lacking = {each: await holding(books, role, SCOPES.keys() - {each}) for each in SCOPES}
         for row in filter(lambda row: row.admits(role), rows):
             for transport, send in row.transports.items():
-                if (await send(lacking[row.scope], books.ids)).refusal != NO_SCOPE[transport]:
+                # A scope that only some arguments need is refused by the tool, not at the gate.
+                refused = (await send(lacking[row.scope.split()[-1]], books.ids)).refusal
+                late = transport == "MCP" and " " in row.scope
+                if refused != ((200, None, "insufficient_scope") if late else NO_SCOPE[transport]):
                     faults.append(f"{role} by {transport}: {row} works without {row.scope}")
     return faults
 
@@ -130,7 +135,9 @@ async def test_the_list_holds_just_the_tools_that_the_caller_can_use(books):
     for role in ROLES:
         for scope in SCOPES:
             listed = (await (await holding(books, role, [scope])).rpc("tools/list")).json()
-            usable = {r.tool.name for r in TOOL_ROWS if r.admits(role) and r.scope == scope}
+            usable = {
+                r.tool.name for r in TOOL_ROWS if r.admits(role) and r.scope.split()[0] == scope
+            }
             assert {tool["name"] for tool in listed["result"]["tools"]} == usable, (role, scope)
 
 

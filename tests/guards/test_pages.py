@@ -6,38 +6,14 @@ from uuid import uuid4
 
 from cluckwork.core.access import ANY_ROLE, ROLES
 from cluckwork.web import routing
+from tests.guards.areas import merged
 from tests.guards.books import Books, move_money
 from tests.guards.surface import assembled
 from tests.guards.test_declarations import PUBLIC
 
 # Owner, Manager, Sales, Worker, Read-only. The first pattern that matches a page's path holds.
-WHO = {
-    "/settings/(farm|users.*|apps/switch)": "O....",
-    "/settings/(import|export)|/activity": "OM...",
-    "/settings/(products|grades|units)(/ID(/history)?)?": "OMSWR",
-    "/settings/(products|grades|units)/.*": "OM...",
-    "/settings(/password|/assistant|/tokens.*|/apps.*)?|/|/sign-out|/oauth/authorize": "OMSWR",
-    "/customers/ID/(delete|credit-note|refund)|/(orders|payments|entries)/ID/void": "OM...",
-    "/owed|/payments.*|/customers/ID/statement|/orders/ID/pay": "OMS..",
-    "/(customers|orders)(/new|/names|/ID(/history|/edit)?)?": "OMSW.",
-    "/customers/ID/(archive|activate)|/orders/ID/(confirm|cancel|delete)": "OMSW.",
-    "/(entries|flocks|stock|withdrawals)(/ID(/history)?)?": "OMSWR",
-    "/entries/(new|ID/(edit|submit|delete))|/flocks/ID/withdrawal": "OM.W.",
-    "/(entries|flocks|stock|withdrawals)/.*": "OM...",
-}
-RECORDS = {
-    "/customers": ["customer", "debtor"],
-    "/orders": ["order", "draft"],
-    "/payments": ["payment"],
-    "/entries": ["entry", "draft_entry"],
-    "/flocks": ["flock"],
-    "/withdrawals": ["withdrawal"],
-    "/stock": ["lot"],
-    "/settings/products": ["product"],
-    "/settings/grades": ["grade"],
-    "/settings/units": ["unit"],
-    "/settings/users": ["user"],
-}
+WHO = merged("PAGES")
+RECORDS = merged("PAGE_RECORDS")
 
 
 def pages_of(surface):

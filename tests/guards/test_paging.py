@@ -9,13 +9,13 @@ import pytest
 from cluckwork.commerce.receivables import balances
 from cluckwork.core.inputs import Input
 from cluckwork.core.paging import Page
+from tests.guards.areas import listed
 from tests.guards.books import Books
 from tests.guards.matrix import TOOL_ROWS, rows_of
 from tests.guards.surface import assembled
 from tests.support.shop import Shop, every_item
 
-# One record's moves are few by design.
-NOT_A_LIST = {"cluckwork_list_allowed_transitions"}
+NOT_A_LIST = set(listed("NOT_PAGED"))
 PAGED = [row for row in TOOL_ROWS if "cursor" in row.tool.arguments.model_fields]
 
 

@@ -8,15 +8,10 @@ import pytest
 from cluckwork.core.access import ADMIN_ONLY, ANY_ROLE, FARM_MANAGE, SALES_FLOW
 from cluckwork.mcp import tools as tool_package
 from cluckwork.mcp.registry import Tools, Variant
+from tests.guards.areas import merged
 from tests.guards.surface import assembled, mirrored
 
-WITHOUT_A_TOOL = {
-    "list_audit_events": "It shows free text. cluckwork_read_history tells the same without it.",
-    "import_file": "It takes a file, which a model cannot send.",
-    "export_data_set": "It returns a file, free text included.",
-    "list_data_sets": "It only names the exports.",
-    "list_import_kinds": "It only names the imports and their fields.",
-}
+WITHOUT_A_TOOL = merged("WITHOUT_A_TOOL")
 
 
 def parity_faults(surface):
@@ -30,7 +25,9 @@ def parity_faults(surface):
             roles = [role for role in policy.roles if role in tool.policy.roles]
             if wider := [r for r in roles if any(r not in each.roles for each in route.policies)]:
                 faults.append(f"{tool.name} admits {', '.join(wider)}, but {name} does not")
-            if route.scopes != [tool.scope]:
+            if route.scopes != [
+                next((v.scope for v in tool.variants if v.route == name), None) or tool.scope
+            ]:
                 faults.append(f"{tool.name} and {name} need different scopes")
     return faults
 

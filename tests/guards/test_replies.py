@@ -2,31 +2,19 @@
 
 import re
 from dataclasses import make_dataclass
-from typing import Any
 
 import pytest
 
 from cluckwork.commerce.customers import Customer
 from cluckwork.core.paging import Page
 from cluckwork.mcp import replies
+from tests.guards.areas import listed
 from tests.guards.surface import assembled, fields_of, is_text, json_fields, leaf, operation_of
 
 RAW_MONEY = re.compile("minor|cents|exponent|digits|decimals|precision|scale")
 MONEY = re.compile("amount|price|paid|outstanding|balance|credit|refunded|received|^total$|^net$")
 
-NAMES = {"name", "customer", "product", "grade", "unit", "flock", "user", "app"}
-OUR_OWN_WORDS = {
-    *("amount", "currency", "timezone", "locale", "scopes", "missing_scopes", "next_cursor"),
-    *("action", "changed", "blocked_by", "message", "warning"),
-}
-# An order's `reference` is ours, while a payment's is typed. So these are reviewed one by one.
-OUR_REFERENCES = {
-    *("list_sales_orders items[].reference", "record_sale reference"),
-    *("update_sales_order reference", "transition_sales_order reference"),
-    *("record_payment allocations[].reference", "record_credit allocations[].reference"),
-    *("transition_payment allocations[].reference", "read_statement items[].reference"),
-    *("trace_eggs items[].reference", "record_withdrawal already_sold.items[].reference"),
-}
+REVIEWED = set(listed("REVIEWED_TEXT"))
 
 
 def tool_fields(surface):
@@ -67,9 +55,7 @@ def untyped(fields):
 
 def unreviewed_text(fields):
     return [
-        where
-        for where, name, schema in fields
-        if is_text(schema) and name not in NAMES | OUR_OWN_WORDS and where not in OUR_REFERENCES
+        where for where, name, schema in fields if is_text(schema) and not {name, where} & REVIEWED
     ]
 
 
@@ -101,8 +87,9 @@ def test_every_list_in_a_rest_reply_says_what_its_rows_are():
     assert [each for each in untyped(rest_fields(assembled())) if each.endswith("[]")] == []
 
 
-def test_an_untyped_field_is_reported():
-    assert untyped(returning(extra=tuple[Any, ...])) == ["bad items[].extra[]"]
+def test_a_type_that_the_filter_does_not_know_is_refused():
+    with pytest.raises(TypeError, match="cannot be reviewed"):
+        returning(extra=tuple[str, ...])
 
 
 def test_every_text_field_of_a_tools_reply_is_reviewed():

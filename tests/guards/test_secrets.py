@@ -10,6 +10,7 @@ import pytest
 from cluckwork.commerce.customers import Customer, customers
 from cluckwork.commerce.orders import records
 from cluckwork.mcp import replies
+from tests.guards.areas import listed
 from tests.guards.books import MARKER, Books, free_text_fields, move_money
 from tests.guards.calls import call_tool
 from tests.guards.matrix import MATRIX, TOOL_ROWS, rows_of
@@ -72,7 +73,7 @@ async def test_a_marker_is_planted_in_every_free_text_field_and_rest_shows_it(bo
     assert fields == {(route, field) for route, each in books.planted.items() for field in each}
     assert ("create_customer", "note") in fields
     shown = ""
-    for path in ("/audit", "/payments", "/sales"):
+    for path in ("/audit", "/payments", "/sales", *listed("SHOWS_TEXT")):
         shown += json.dumps(await every_item(books.staff["owner"].get, path))
     markers = [marker for each in books.planted.values() for marker in each.values()]
     assert [marker for marker in markers if marker not in shown] == []

@@ -1,5 +1,4 @@
-from cluckwork.oversight.subjects import SUBJECTS
-from cluckwork.oversight.transitions import State
+from cluckwork.oversight.kinds import KINDS
 
 
 async def blockers(client, kind, id):
@@ -7,10 +6,8 @@ async def blockers(client, kind, id):
     return {move["to"]: move["blocked_by"] for move in found["transitions"]}
 
 
-def test_every_move_has_a_service_and_a_known_state():
-    for subject in SUBJECTS.values():
-        assert {move.to for move in subject.lifecycle.moves} == set(subject.steps)
-        assert set(subject.steps) <= set(State.__args__)
+def test_every_move_has_a_service():
+    assert [move for kind in KINDS.values() for move in kind.moves if not move.service] == []
 
 
 async def test_each_move_names_what_blocks_it_and_nothing_is_written(farm):

@@ -4,6 +4,7 @@ from types import SimpleNamespace
 import pytest
 
 from cluckwork.identity import users
+from tests.guards.areas import hooks
 from tests.production.steps import lay, open_shop, place, withdraw
 from tests.support.browser import Visitor
 from tests.web.reading import crawl
@@ -35,6 +36,8 @@ async def site(new_farm, server):
     """
     farm = await new_farm(name=MARKUP)
     await _fill_the_books(farm)
+    for fill in hooks("fill_site"):
+        await fill(farm, MARKUP)
     async with AsyncExitStack() as stack:
         visitor = await stack.enter_async_context(Visitor(server))
         await visitor.sign_in(farm.owner.email)

@@ -1,9 +1,10 @@
 """What holds for every page, found by following links as a person would."""
 
 import pytest
+from fastapi import APIRouter
 
 from cluckwork.core.access import ROLES
-from cluckwork.web import pages
+from cluckwork.core.discovery import declared
 from tests.web.reading import ID, Html, crawl, shape_of
 
 # The site's order is for 900.00. This much was paid and credited, so this is owed, against this.
@@ -11,7 +12,8 @@ PAID_OR_OWED = ["123.45", "11.11", "765.44", "7,654.32", "7654.32"]
 
 
 def routes(method):
-    return {r.path for router in pages.ROUTERS for r in router.routes if method in r.methods}
+    routers = declared(APIRouter, "cluckwork.web.pages")
+    return {r.path for router in routers for r in router.routes if method in r.methods}
 
 
 def test_links_lead_to_every_page(site):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from cluckwork.core.lifecycle import VERBS
+from cluckwork.oversight.kinds import KINDS
 from tests.support.browser import DESKTOP, PHONE, sign_in
 from tests.web.reading import shape_of
 
@@ -28,10 +28,10 @@ def axe_page(new_page, node_clients):
 
 def layouts(paths):
     """One address for each template: every kind's form for a move is the same one."""
-    found = {}
+    found, verbs = {}, {move.verb for kind in KINDS.values() for move in kind.moves}
     for path in sorted(paths):
         last = path.rpartition("/")[2]
-        found[last if last in VERBS.values() else shape_of(path)] = path
+        found[last if last in verbs else shape_of(path)] = path
     return found.values()
 
 

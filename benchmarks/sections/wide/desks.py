@@ -4,13 +4,13 @@ from collections.abc import Callable
 from typing import Any
 
 from benchmarks.sections.wide.tour import Tour, route_named
-from cluckwork.core.lifecycle import VERBS
+from cluckwork.oversight.kinds import KINDS
 
 Fields = dict[str, Any]
 Desk = Callable[[Tour, str, object, Fields], None]
 
 _REGISTERS = ("customer", "product", "grade", "unit", "flock")
-_STATES = {verb: state for state, verb in VERBS.items()}
+_STATES = {move.verb: move.to for kind in KINDS.values() for move in kind.moves}
 # Where the tool differs from the route: its name, what it calls the id, and what else it needs.
 _TOOLS: dict[str, tuple[str, str, Fields]] = {
     "create_sales_order": ("record_sale", "", {"allow_duplicate": True}),

@@ -1,5 +1,1 @@
-"""The REST routes, one router for each noun."""
-
-from cluckwork.api import commerce, farm, oversight, production, transfer
-
-ROUTERS = [farm.router, *commerce.ROUTERS, *production.ROUTERS, oversight.router, transfer.router]
+"""The REST routes, a module for each noun. The app finds their routers."""

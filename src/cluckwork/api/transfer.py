@@ -98,7 +98,9 @@ async def list_import_kinds() -> Page[ImportableKind]:
 @router.get("/exports", dependencies=[scope(FARM_READ)])
 async def list_data_sets() -> Page[DataSet]:
     """List what can be exported."""
-    items = [DataSet(n, each.about, bool(each.dated_by)) for n, each in exports.DATA_SETS.items()]
+    items = [
+        DataSet(n, str(each.about), bool(each.dated_by)) for n, each in exports.DATA_SETS.items()
+    ]
     return Page(items, True, None)
 
 

@@ -7,24 +7,28 @@ from uuid import UUID
 from pydantic import Field
 
 from cluckwork.commerce import ledger
-from cluckwork.core.access import ADMIN_ONLY, SALES_ACCESS, SALES_FLOW
+from cluckwork.core.access import ADMIN_ONLY, SALES_ACCESS, SALES_FLOW, SALES_WRITE
+from cluckwork.core.data_sets import CURRENCY, DataSet
 from cluckwork.core.inputs import Name, Partial, Ref, TermsDays, Text, Version
+from cluckwork.core.kinds import RecordKind
+from cluckwork.core.messages import msg
 from cluckwork.core.money import Amount, Money
-from cluckwork.core.paging import Listing, Page
-from cluckwork.core.register import (
+from cluckwork.core.named import (
     BY_NAME,
     NAME_FILTERS,
     Changes,
+    NamedRecords,
     NameQuery,
-    Register,
     Status,
     archivable,
 )
+from cluckwork.core.paging import Listing, Page
 from cluckwork.core.service import reads_by_key
 from cluckwork.core.transaction import Tx
 from cluckwork.core.values import Id
 from cluckwork.db.connection import Row
 from cluckwork.db.schema import commerce as tables
+from cluckwork.db.schema.payments import balances
 
 CustomerFilter = Annotated[
     Ref | None, Field(validation_alias="customer_id", description="Name or id.")
@@ -71,12 +75,34 @@ class Customer(CustomerName):
     version: int
 
 
-class Customers(Register[Customer]):
+EXPORT = DataSet(
+    name="customers",
+    about=msg("Customers, with their contact details, terms and limits."),
+    table="customers",
+    columns=f"""r.id, r.name, r.phone, r.email, r.address, r.note, r.payment_terms_days,
+            r.credit_limit_minor, {CURRENCY}, r.status""",
+    order="r.name_key, r.id",
+)
+
+
+class Customers(NamedRecords[Customer]):
     # Deleting is for admins, because "it has been used" could tell a worker of a payment.
-    lifecycle = archivable("customer", SALES_FLOW, deleting=ADMIN_ONLY)
-    table = tables.customers
+    kind = RecordKind(
+        name="customer",
+        noun=msg("customer"),
+        table=tables.customers,
+        view=Customer,
+        readers=SALES_FLOW,
+        write_scope=SALES_WRITE,
+        moves=archivable(SALES_FLOW, deleters=ADMIN_ONLY),
+        facts="name credit_limit payment_terms_days",
+        exports=[EXPORT],
+        api_path="/customers",
+        page_path="/customers",
+    )
     select = "SELECT r.* FROM customers r WHERE r.farm_id = :farm"
-    marks = """,
+    guarded = ("phone", "email", "address")
+    distinguishing = """,
         (SELECT CAST(r.created_at AT TIME ZONE timezone AS date) FROM farms WHERE id = :farm)
             AS added_on,
         (SELECT confirmed_orders FROM balances WHERE farm_id = :farm AND customer_id = r.id)
@@ -84,7 +110,6 @@ class Customers(Register[Customer]):
         (SELECT max(order_date) FROM orders
          WHERE farm_id = :farm AND customer_id = r.id AND status = 'confirmed') AS last_order_date
     """
-    view = Customer
 
     def show(self, tx: Tx, row: Row) -> Customer:
         return Customer(
@@ -113,7 +138,7 @@ class Customers(Register[Customer]):
         return changes
 
     async def after_adding(self, tx: Tx, ids: list[UUID]) -> None:
-        await tx.insert(tables.balances, [{"customer_id": id} for id in ids])
+        await tx.insert(balances, [{"customer_id": id} for id in ids])
 
     async def apply_move(self, tx: Tx, ref: Ref, to: str) -> Customer:
         # Deleting takes the balance row too, and a sale locks that before it touches the customer.

@@ -6,6 +6,7 @@ from uuid import UUID
 
 from cluckwork.core.errors import Forbidden
 from cluckwork.core.inputs import AnyCase
+from cluckwork.core.messages import Choice, Message, any_of, msg
 
 RoleName = Literal["owner", "manager", "sales", "worker", "read_only"]
 Role = Annotated[RoleName, AnyCase]
@@ -30,29 +31,53 @@ POLICIES = (ANY_ROLE, SALES_FLOW, SALES_ACCESS, PRODUCTION_WRITE, ADMIN_ONLY, OW
 @dataclass(frozen=True, slots=True)
 class Scope:
     name: str
-    allows: str
+    allows: Message
     usable_by: Policy
 
 
-FARM_READ = Scope("farm:read", "Read the farm's records", ANY_ROLE)
+FARM_READ = Scope("farm:read", msg("Read the farm's records"), ANY_ROLE)
 ENTRIES_WRITE = Scope(
-    "daily-entries:write", "Record daily entries and medicine withdrawals", PRODUCTION_WRITE
+    "daily-entries:write", msg("Record daily entries and medicine withdrawals"), PRODUCTION_WRITE
 )
-SALES_WRITE = Scope("sales:write", "Record customers, orders, payments and credits", SALES_FLOW)
+SALES_WRITE = Scope(
+    "sales:write", msg("Record customers, orders, payments and credits"), SALES_FLOW
+)
 FARM_MANAGE = Scope(
-    "farm:manage", "Change products, grades, units, flocks, stock and settings", ADMIN_ONLY
+    "farm:manage", msg("Change products, grades, units, flocks, stock and settings"), ADMIN_ONLY
 )
-SCOPES = {scope.name: scope for scope in (FARM_READ, ENTRIES_WRITE, SALES_WRITE, FARM_MANAGE)}
+COSTS_READ = Scope("costs:read", msg("Read expenses, profit, cash and bank lines"), ADMIN_ONLY)
+COSTS_WRITE = Scope(
+    "costs:write", msg("Record expenses, cash movements and bank matches"), ADMIN_ONLY
+)
+DETAILS_READ = Scope(
+    "details:read", msg("Read contact details, notes and other typed text"), ANY_ROLE
+)
+SCOPES = {
+    scope.name: scope
+    for scope in (
+        FARM_READ,
+        ENTRIES_WRITE,
+        SALES_WRITE,
+        FARM_MANAGE,
+        COSTS_READ,
+        COSTS_WRITE,
+        DETAILS_READ,
+    )
+}
+READING_SCOPES = (FARM_READ, COSTS_READ, DETAILS_READ)
 
-Via = Literal["app", "personal_token", "web", "command_line"]
+Via = Literal["app", "personal_token", "web", "command_line", "job"]
 
 
 class MissingScope(Forbidden):
     def __init__(self, scope: Scope) -> None:
         super().__init__(
             "insufficient_scope",
-            f"This needs the scope {scope.name}. Connect again and approve it, "
-            "or use a token that has it.",
+            msg(
+                "This needs the scope {scope}. Connect again and approve it, "
+                "or use a token that has it.",
+                scope=scope.name,
+            ),
         )
         self.scope = scope
 
@@ -81,12 +106,16 @@ class Caller:
     def sees_flock(self, flock_id: UUID | None) -> bool:
         return self.flock_ids is None or flock_id in self.flock_ids
 
-    def require(self, policy: Policy, doing: str = "do this") -> None:
+    def require(self, policy: Policy, doing: Message | str | None = None) -> None:
         if not self.may(policy):
             raise Forbidden(
                 "forbidden",
-                f"The role {self.role} may not {doing}. "
-                f"Ask someone who is {' or '.join(policy.roles)}.",
+                msg(
+                    "The role {role} may not {doing}. Ask someone who is {roles}.",
+                    role=Choice(self.role),
+                    doing=doing or msg("do this"),
+                    roles=any_of(map(Choice, policy.roles)),
+                ),
             )
 
     def require_scope(self, scope: Scope) -> None:

@@ -1,42 +1,19 @@
 """Audit events: who did what to which record, with the fields that changed."""
 
-from typing import Annotated, Any, Literal
+from typing import Any
 from uuid import UUID
 
 from pydantic_core import to_jsonable_python
 
 from cluckwork.core import clock
 from cluckwork.core.access import Caller
-from cluckwork.core.inputs import AnyCase
-
-Kind = Annotated[
-    Literal[
-        "customer",
-        "sales_order",
-        "payment",
-        "product",
-        "grade",
-        "unit",
-        "flock",
-        "daily_entry",
-        "egg_lot",
-        "withdrawal",
-        "farm",
-        "user",
-        "token",
-        "connection",
-        "import",
-        "export",
-    ],
-    AnyCase,
-]
 
 # Bookkeeping, and a figure that depends on who was looking.
 _NOT_AUDITED = frozenset({"id", "version", "created_at", "outstanding"})
 
 
 def event(
-    caller: Caller, kind: Kind, record_id: UUID, action: str, before: object, after: object
+    caller: Caller, kind: str, record_id: UUID, action: str, before: object, after: object
 ) -> dict[str, Any]:
     old, new = _fields(before), _fields(after)
     changed = [name for name in old | new if old.get(name) != new.get(name)]

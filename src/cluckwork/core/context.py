@@ -28,6 +28,10 @@ class Farm:
     locale: str
     payment_terms_days: int
     max_discount_percent: Decimal | None
+    own_corrections: bool
+    prices_include_tax: bool
+    shelf_life_days: int
+    closed_through: date | None
 
     def today(self) -> date:
         return clock.now().astimezone(ZoneInfo(self.timezone)).date()
@@ -39,6 +43,8 @@ class Attempt:
 
     key: str | None = None
     dry_run: bool = False
+    holds_unusual: bool = False
+    holds_duplicates: bool = False
     replayed: bool = False
     reason: str | None = None  # Given for a move that needs none, and kept in the audit trail.
 
@@ -50,5 +56,12 @@ class Context:
     caller: Caller
     attempt: Attempt = field(default_factory=Attempt)
 
-    def attempting(self, key: str | None = None, dry_run: bool = False) -> "Context":
-        return replace(self, attempt=Attempt(key, dry_run))
+    def attempting(
+        self,
+        key: str | None = None,
+        dry_run: bool = False,
+        *,
+        holds_unusual: bool = False,
+        holds_duplicates: bool = False,
+    ) -> "Context":
+        return replace(self, attempt=Attempt(key, dry_run, holds_unusual, holds_duplicates))

@@ -2,19 +2,32 @@
 
 from typing import Any
 
+from cluckwork.core.messages import FOR_PROGRAMS, Message, Remedy, Wording, msg
+
 
 class Refusal(Exception):
     """A call that was turned down and changed nothing.
 
-    `code` is stable. `message` says what was wrong and what to do next. Both it and `details`
-    can reach a model, so the only stored text they may hold is a name.
+    `code` is stable. `text` says what was wrong and what to do next, and each remedy is a way to
+    repeat the call. All can reach a model, so the only stored text they may hold is a name.
     """
 
-    def __init__(self, code: str, message: str, **details: Any) -> None:
-        super().__init__(message)
+    def __init__(self, code: str, text: Message | str, *remedies: Remedy, **details: Any) -> None:
+        super().__init__(code)
         self.code = code
-        self.message = message
+        self.text = text
+        self.remedies = remedies
         self.details = details
+
+    def worded(self, wording: Wording) -> str:
+        return " ".join([wording.value(self.text), *map(wording.remedy, self.remedies)])
+
+    @property
+    def message(self) -> str:
+        return self.worded(FOR_PROGRAMS)
+
+    def __str__(self) -> str:
+        return self.message
 
 
 class Invalid(Refusal):
@@ -48,5 +61,6 @@ class Unavailable(Refusal):
 class NotFound(Refusal):
     """No such record. Another farm's record gets the very same answer."""
 
-    def __init__(self, noun: str, remedy: str = "Check the id, or look it up in a list.") -> None:
-        super().__init__("not_found", f"No such {noun}. {remedy}")
+    def __init__(self, noun: Message | str, advice: Message | str | None = None) -> None:
+        advice = advice or msg("Check the id, or look it up in a list.")
+        super().__init__("not_found", msg("No such {noun}. {advice}", noun=noun, advice=advice))

@@ -1,13 +1,13 @@
 """Idempotency keys: claimed first in a write's transaction, and committed with it."""
 
-import hashlib
+from collections.abc import Mapping, Sequence
 from typing import Any
 from uuid import UUID
 
-from pydantic_core import to_json
-
 from cluckwork.core.access import POLICIES, Caller
 from cluckwork.core.errors import Conflict, Forbidden
+from cluckwork.core.messages import msg
+from cluckwork.core.request_hashes import hashes_in_0_1, request_hash
 from cluckwork.core.transaction import Tx
 from cluckwork.db.database import Database
 
@@ -34,21 +34,24 @@ class Claim:
         self._tx = tx
         self._key = {"user": tx.caller.user_id, "operation": operation, "key": key}
 
-    async def earlier_result(self, arguments: Any) -> bytes | None:
+    async def earlier_result(self, args: Sequence[Any], kwargs: Mapping[str, Any]) -> bytes | None:
         """Take the key, or return the result that it already stands for."""
-        arguments_hash = hashlib.sha256(to_json(arguments)).digest()
+        arguments_hash = request_hash(args, kwargs)
         if await self._tx.value(_CLAIM, arguments_hash=arguments_hash, **self._key):
             return None
         earlier = await self._tx.one(_RECALL, **self._key)
-        if earlier["arguments_hash"] != arguments_hash:
+        stored_hash = earlier["arguments_hash"]
+        if stored_hash != arguments_hash and stored_hash not in hashes_in_0_1(args, kwargs):
             raise Conflict(
                 "idempotency_key_reused",
-                "This idempotency key was used with other arguments, and that write stands. "
-                "Use a new key for a new write.",
+                msg(
+                    "This idempotency key was used with other arguments, and that write stands. "
+                    "Use a new key for a new write."
+                ),
             )
         if not all(_still_has(self._tx.caller, grant) for grant in earlier["grants"]):
             raise Forbidden(
-                "forbidden", "This write was made, but you may no longer see or repeat it."
+                "forbidden", msg("This write was made, but you may no longer see or repeat it.")
             )
         return bytes(earlier["result"])
 

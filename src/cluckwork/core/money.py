@@ -10,6 +10,7 @@ import iso4217
 from pydantic import AfterValidator, PlainSerializer, PlainValidator, WithJsonSchema
 
 from cluckwork.core.errors import Invalid
+from cluckwork.core.messages import FieldName, msg
 
 MAX_MINOR = 2**63 - 1
 _PLAIN_NUMBER = re.compile(r"[0-9]{1,30}(\.[0-9]{1,30})?")
@@ -34,9 +35,11 @@ class Currency:
         try:
             currency = iso4217.Currency(code.strip().upper())
         except ValueError:
-            raise Invalid("unknown_currency", "Give an ISO 4217 code, such as USD.") from None
+            raise Invalid("unknown_currency", msg("Give an ISO 4217 code, such as USD.")) from None
         if currency.exponent is None:
-            raise Invalid("unknown_currency", f"{currency.code} has no defined precision.")
+            raise Invalid(
+                "unknown_currency", msg("{code} has no defined precision.", code=currency.code)
+            )
         return cls(currency.code, currency.exponent)
 
     def money(self, minor: int | Decimal) -> Money:
@@ -52,8 +55,14 @@ class Currency:
         if excess:
             raise Invalid(
                 "too_precise",
-                f"{field}: {self.code} has {self.digits} decimal places, and {amount} has more. "
-                "Amounts are never rounded.",
+                msg(
+                    "{field}: {code} has {digits} decimal places, and {amount} has more. "
+                    "Amounts are never rounded.",
+                    field=FieldName(field),
+                    code=self.code,
+                    digits=self.digits,
+                    amount=amount,
+                ),
             )
         return within_range(minor, field)
 
@@ -69,7 +78,10 @@ def _money(minor: int | Decimal, code: str, digits: int) -> Money:
 
 def within_range(minor: int, field: str) -> int:
     if minor > MAX_MINOR:
-        raise Invalid("amount_too_large", f"{field} is too large to store. Check the figures.")
+        raise Invalid(
+            "amount_too_large",
+            msg("{field} is too large to store. Check the figures.", field=FieldName(field)),
+        )
     return minor
 
 

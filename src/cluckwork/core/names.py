@@ -4,7 +4,8 @@ from typing import Any
 from uuid import UUID
 
 from cluckwork.core.errors import Invalid, NotFound
-from cluckwork.core.text import containing, name_key
+from cluckwork.core.messages import Message
+from cluckwork.core.text import containing, name_key, nearly_same
 from cluckwork.core.transaction import Tx
 from cluckwork.db.connection import Row
 
@@ -17,11 +18,11 @@ _SHARED_PAIRS = " + ".join(f"CAST(r.name_key LIKE :pair{at} AS int)" for at in r
 class Names:
     """`select` reads `table` as `r` and ends in a WHERE clause.
 
-    `marks` are extra columns, safe to show to a model, that tell namesakes apart. A look-up's
-    `among` hides every record but those.
+    `distinguishing` are extra columns, safe to show to a model, that tell namesakes apart.
+    A look-up's `among` hides every record but those.
     """
 
-    def __init__(self, noun: str, table: str, select: str, marks: str = "") -> None:
+    def __init__(self, noun: Message, table: str, select: str, distinguishing: str = "") -> None:
         self._noun = noun
         self._by_id = f"{select} AND r.id = :id"
         visible = "(CAST(:among AS uuid[]) IS NULL OR r.id = ANY(:among))"
@@ -32,7 +33,7 @@ class Names:
             ORDER BY {_SHARED_PAIRS} DESC, octet_length(r.name_key), r.id LIMIT {_SHORTLIST}
         """
         self._describe = f"""
-            SELECT r.id, r.name, r.status {marks} FROM {table} r
+            SELECT r.id, r.name, r.status {distinguishing} FROM {table} r
             WHERE r.farm_id = :farm AND r.id = ANY(:ids) ORDER BY array_position(:ids, r.id)
         """
 
@@ -67,15 +68,25 @@ class Names:
             )
         return rows[0] if rows else None
 
-    async def _similar(self, tx: Tx, name: str, among: list[UUID] | None) -> list[UUID]:
-        from rapidfuzz import fuzz, process  # Loaded on first use: it is 3 MB of each command.
-
-        # Postgres shortlists by shared pairs of letters, so a big book is never read out whole.
+    async def lookalikes(self, tx: Tx, id: UUID, name: str) -> list[str]:
+        """The names of other records that differ from this one only as a slip would."""
         key = name_key(name)
+        keys = await self._shortlisted(tx, key, None)
+        ids = [other for other in keys if other != id and nearly_same(key, keys[other])]
+        return [each["name"] for each in await self._candidates(tx, ids[:3])] if ids else []
+
+    async def _shortlisted(self, tx: Tx, key: str, among: list[UUID] | None) -> dict[UUID, str]:
+        # Postgres shortlists by shared pairs of letters, so a big book is never read out whole.
         starts = [at * max(1, len(key) - 1) // _PAIRS for at in range(_PAIRS)]
         pairs = {f"pair{n}": containing(key[at : at + 2]) for n, at in enumerate(starts)}
         rows = await tx.all(self._shortlist, among=among, **pairs)
-        keys = {row["id"]: row["name_key"] for row in rows}
+        return {row["id"]: row["name_key"] for row in rows}
+
+    async def _similar(self, tx: Tx, name: str, among: list[UUID] | None) -> list[UUID]:
+        from rapidfuzz import fuzz, process  # Loaded on first use: it is 3 MB of each command.
+
+        key = name_key(name)
+        keys = await self._shortlisted(tx, key, among)
         best = process.extract(key, keys, scorer=fuzz.WRatio, limit=5, score_cutoff=60)
         return [id for _, _, id in best]
 

@@ -6,6 +6,7 @@ from typing import Literal
 
 from cluckwork.core.errors import Invalid
 from cluckwork.core.inputs import Dates
+from cluckwork.core.messages import FieldName, msg
 
 DAY = timedelta(days=1)
 Step = Literal["day", "week", "month"]
@@ -23,7 +24,15 @@ class Period:
         usual_start = end - DAY * (default_days - 1) if default_days else end.replace(day=1)
         start = dates.date_from or usual_start
         if start > end:
-            raise Invalid("invalid_input", f"date_from is after today, {today}. Give date_to too.")
+            raise Invalid(
+                "invalid_input",
+                msg(
+                    "{start} is after today, {today}. Give {end} too.",
+                    start=FieldName("date_from"),
+                    today=today,
+                    end=FieldName("date_to"),
+                ),
+            )
         return cls(start, end)
 
     def previous(self) -> "Period":

@@ -1,20 +1,20 @@
 """Decorators that make a public service: it takes the caller's context and owns a transaction.
 
-@writes
+@writes("payment.void")
 async def void(tx: Tx, payment_id: UUID, data: WithReason) -> Payment: ...
 
 payment = await void(ctx, payment_id, data)
 """
 
 from collections.abc import Awaitable, Callable, Coroutine
-from functools import cache, wraps
+from functools import wraps
 from typing import Any, Concatenate, ParamSpec, TypeAlias, TypeVar, get_type_hints
 
-from pydantic import TypeAdapter
-from pydantic_core import to_json
+from pydantic_core import from_json, to_json
 
 from cluckwork.core.context import Context
 from cluckwork.core.idempotency import Claim
+from cluckwork.core.stored import revive
 from cluckwork.core.transaction import Tx, transaction
 from cluckwork.db.database import KEYED_READ, READ, REPORT, WRITE, Mode
 
@@ -22,6 +22,8 @@ P = ParamSpec("P")
 R = TypeVar("R")
 Work: TypeAlias = Callable[Concatenate[Tx, P], Awaitable[R]]
 Service: TypeAlias = Callable[Concatenate[Context, P], Coroutine[Any, Any, R]]
+
+_OPERATIONS: dict[str, str] = {}
 
 
 def reads(work: Work[P, R], mode: Mode = READ) -> Service[P, R]:
@@ -44,27 +46,34 @@ def reports(work: Work[P, R]) -> Service[P, R]:
 
 
 def writes(
-    work: Work[P, R], *, operation: str = "", returns: Any = None, mode: Mode = WRITE
-) -> Service[P, R]:
-    """Add idempotency and dry runs, as `ctx.attempt` asks. Generic code names what it returns."""
-    operation = operation or f"{work.__module__.rpartition('.')[2]}.{work.__name__}"
+    operation: str, *, returns: Any = None, mode: Mode = WRITE
+) -> Callable[[Work[P, R]], Service[P, R]]:
+    """Add idempotency and dry runs, as `ctx.attempt` asks. Generic code names what it returns.
 
-    @cache
-    def stored_result() -> TypeAdapter[R]:
-        result_type = returns or get_type_hints(work)["return"]
-        return TypeAdapter(result_type)
+    `operation` is stored with each idempotency key, so it is unique and never changes.
+    """
 
-    @wraps(work)
-    async def service(ctx: Context, /, *args: P.args, **kwargs: P.kwargs) -> R:
-        async with transaction(ctx, mode) as tx:
-            if ctx.attempt.key is None:
-                return await work(tx, *args, **kwargs)
-            claim = Claim(tx, operation, ctx.attempt.key)
-            if earlier := await claim.earlier_result([args, kwargs]):
-                ctx.attempt.replayed = True
-                return stored_result().validate_json(earlier)
-            result = await work(tx, *args, **kwargs)
-            await claim.keep(to_json(result))
-            return result
+    def decorate(work: Work[P, R]) -> Service[P, R]:
+        source = f"{work.__module__}.{work.__qualname__}"
+        if _OPERATIONS.setdefault(operation, source) != source:
+            raise TypeError(f"{_OPERATIONS[operation]} is already the operation {operation}.")
 
-    return service
+        @wraps(work)
+        async def service(ctx: Context, /, *args: P.args, **kwargs: P.kwargs) -> R:
+            async with transaction(ctx, mode) as tx:
+                if ctx.attempt.key is None:
+                    return await work(tx, *args, **kwargs)
+                claim = Claim(tx, operation, ctx.attempt.key)
+                if earlier := await claim.earlier_result(args, kwargs):
+                    ctx.attempt.replayed = True
+                    replay: R = revive(
+                        returns or get_type_hints(work)["return"], from_json(earlier)
+                    )
+                    return replay
+                result = await work(tx, *args, **kwargs)
+                await claim.keep(to_json(result))
+                return result
+
+        return service
+
+    return decorate

@@ -5,6 +5,7 @@ import unicodedata
 
 MAX_NAME_LENGTH = 200
 MAX_TEXT_LENGTH = 2000
+_SHORTEST_WITH_A_TYPO = 6
 _MAX_KEY_LENGTH = 600  # At four bytes each, this still fits an index entry.
 
 # Controls, direction overrides, zero-width spaces and tag characters can hide text from a
@@ -43,3 +44,26 @@ def name_key(name: str) -> str:
 def containing(fragment: str) -> str:
     """The LIKE pattern for keys that hold this text."""
     return "%" + re.sub(r"([\\%_])", r"\\\1", name_key(fragment)) + "%"
+
+
+def nearly_same(key: str, other: str) -> bool:
+    """Whether two name keys differ only in punctuation, a leading "the", word order or one typo.
+
+    "House 1" and "House 2" are different on purpose, as are "Shed A" and "Shed B", or Ann and Anna.
+    """
+    from rapidfuzz.distance import OSA  # Loaded on first use: it is 3 MB of each command.
+
+    ours, theirs = (
+        re.findall(r"\d+|[^\W\d_]+", each.replace("'", "").removeprefix("the "))
+        for each in (key, other)
+    )
+    if not ours or not theirs:
+        return key == other
+    if sorted(ours) == sorted(theirs) or "".join(ours) == "".join(theirs):
+        return True
+    differing = [pair for pair in zip(ours, theirs, strict=False) if pair[0] != pair[1]]
+    if len(ours) != len(theirs) or len(differing) != 1:
+        return False
+    ((one, another),) = differing
+    long_enough = min(len(one), len(another)) >= 3 and len("".join(ours)) >= _SHORTEST_WITH_A_TYPO
+    return long_enough and one.isalpha() and OSA.distance(one, another) == 1

@@ -13,9 +13,12 @@ from cluckwork.core import audit
 from cluckwork.core.access import Policy
 from cluckwork.core.context import Context
 from cluckwork.core.errors import Conflict, Invalid, NotFound
+from cluckwork.core.messages import FieldName, Message, Remedy, msg, sentences
 from cluckwork.db.connection import Connection
 from cluckwork.db.database import WRITE, Driver, Mode
 from cluckwork.db.schema.journal import audit_events
+
+MAX_ODDITIES_SHOWN = 10
 
 _LOCK_CURRENCY = """
     UPDATE farms SET currency_locked = true WHERE id = :farm AND currency = :currency
@@ -24,20 +27,28 @@ _LOCK_CURRENCY = """
 
 
 class Tx(Connection):
-    """SQL run through it may use `:farm` for the farm's id."""
+    """SQL run through it may use `:farm` for the farm's id, and `:today` for its date."""
 
     def __init__(self, driver: Driver, ctx: Context) -> None:
-        super().__init__(driver, farm=ctx.farm.id)
+        self.today = ctx.farm.today()
+        super().__init__(driver, farm=ctx.farm.id, today=self.today)
         self.farm = ctx.farm
         self.caller = ctx.caller
         self.dry_run = ctx.attempt.dry_run
-        self.today = ctx.farm.today()
+        self.site = ctx.db.site
         self.money = ctx.farm.currency.money
         self.money_or_none = ctx.farm.currency.money_or_none
         # The policies and flocks that this call relied on, which a replay must still have.
         self.grants: set[str] = set()
         self._events: list[dict[str, Any]] = []
-        self._reason = ctx.attempt.reason
+        # Added to what each later audit event shows.
+        self.audit_notes: dict[str, object] = (
+            {"reason": ctx.attempt.reason} if ctx.attempt.reason else {}
+        )
+        self.holds_unusual = ctx.attempt.holds_unusual
+        self.holds_duplicates = ctx.attempt.holds_duplicates
+        self.oddities: list[Message] = []
+        self._earliest_posting: date | None = None
         self._took_money = False
 
     def may(self, policy: Policy) -> bool:
@@ -45,11 +56,11 @@ class Tx(Connection):
             self.grants.add(policy.name)
         return allowed
 
-    def require(self, policy: Policy, doing: str = "do this") -> None:
+    def require(self, policy: Policy, doing: Message | str | None = None) -> None:
         self.caller.require(policy, doing)
         self.grants.add(policy.name)
 
-    def require_flock(self, flock_id: UUID | None, noun: str) -> None:
+    def require_flock(self, flock_id: UUID | None, noun: Message | str) -> None:
         """To a worker with assigned flocks, the records of the others look missing."""
         if not self.caller.sees_flock(flock_id):
             raise NotFound(noun)
@@ -72,35 +83,101 @@ class Tx(Connection):
         """The given day, or today when there is none."""
         if day and day > self.today:
             raise Invalid(
-                "future_date", f"{field} {day} is in the future. Today at the farm is {self.today}."
+                "future_date",
+                msg(
+                    "{field} {day} is in the future. Today at the farm is {today}.",
+                    field=FieldName(field),
+                    day=day,
+                    today=self.today,
+                ),
             )
         return day or self.today
 
+    def post_on(self, day: date, remedy: Message | None = None) -> None:
+        """Every write that changes the money of a day says so here, where a closed one is refused.
+
+        `remedy` names the dated record that would put things right instead.
+        """
+        if self.farm.closed_through and day <= self.farm.closed_through:
+            raise _period_closed(day, self.farm.closed_through, remedy)
+        self._earliest_posting = min(day, self._earliest_posting or day)
+
+    def hold(self, oddity: Message) -> None:
+        """Say what is unusual. If the caller wants holds, the write ends in one refusal of all."""
+        if self.holds_unusual and oddity not in self.oddities:
+            self.oddities.append(oddity)
+
     def audit(
-        self, kind: audit.Kind, id: UUID, action: str, before: object = None, after: object = None
+        self, kind: str, id: UUID, action: str, before: object = None, after: object = None
     ) -> None:
         event = audit.event(self.caller, kind, id, action, before, after)
-        if self._reason:
-            event["after"] = (event["after"] or {}) | {"reason": self._reason}
+        if self.audit_notes:
+            event["after"] = (event["after"] or {}) | self.audit_notes
         self._events.append(event)
 
-    async def take_turns(self, topic: str) -> None:
+    async def advisory_lock(self, topic: str) -> None:
         """Wait for this farm's other transactions on the topic, where there is no row to lock."""
         await self.execute(
             "SELECT pg_advisory_xact_lock(hashtextextended(:topic, 0))",
             topic=f"{self.farm.id} {topic}",
         )
 
+    async def wait_for_postings(self) -> None:
+        """Let postings that are committing finish, and keep others back until this commits."""
+        await self.execute(f"SELECT pg_advisory_xact_lock({self._posting_lock})")
+
+    @property
+    def _posting_lock(self) -> str:
+        return f"hashtextextended('{self.farm.id} postings', 0)"
+
+    async def _check_still_open(self, day: date) -> None:
+        # The books may have been closed since the caller was identified. The second statement
+        # gets a new snapshot after the wait, and both go in one round trip.
+        found = await self.driver.execute(
+            f"SELECT pg_advisory_xact_lock_shared({self._posting_lock}); "
+            f"SELECT FROM farms WHERE id = '{self.farm.id}' AND closed_through >= '{day}'"
+        )
+        if found != "SELECT 0":
+            through = await self.value("SELECT closed_through FROM farms WHERE id = :farm")
+            raise _period_closed(day, through or day, None)
+
     async def flush_audit(self) -> None:
         events, self._events = self._events, []
         await self.insert(audit_events, events)
 
     async def finish(self) -> None:
+        if self.oddities:
+            raise _unusual(self.oddities)
         await self.flush_audit()
         currency = self.farm.currency.code
         locking = self._took_money and not self.farm.currency_locked
         if locking and not await self.value(_LOCK_CURRENCY, currency=currency):
-            raise Conflict("currency_changed", "The farm's currency just changed. Check and retry.")
+            raise Conflict(
+                "currency_changed", msg("The farm's currency just changed. Check and retry.")
+            )
+        if self._earliest_posting:
+            await self._check_still_open(self._earliest_posting)
+
+
+def _period_closed(day: date, through: date, remedy: Message | None) -> Conflict:
+    return Conflict(
+        "period_closed",
+        msg(
+            "The books are closed through {through}, and this would change {day}. {remedy}",
+            through=through,
+            day=day,
+            remedy=remedy or msg("Date it after that, or ask an owner to reopen the books."),
+        ),
+        closed_through=through,
+    )
+
+
+def _unusual(oddities: list[Message]) -> Conflict:
+    return Conflict(
+        "unusual",
+        msg("{oddities} Nothing was written.", oddities=sentences(oddities[:MAX_ODDITIES_SHOWN])),
+        Remedy(msg("If that is right"), "allow_unusual", control=msg("Yes, that is right")),
+    )
 
 
 class _DryRunOver(Exception):
@@ -120,9 +197,10 @@ async def transaction(ctx: Context, mode: Mode = WRITE) -> AsyncIterator[Tx]:
                     raise _DryRunOver
     except asyncpg.NumericValueOutOfRangeError:
         raise Invalid(
-            "amount_too_large", "A total would be too large to store. Check the figures."
+            "amount_too_large", msg("A total would be too large to store. Check the figures.")
         ) from None
     except asyncpg.ForeignKeyViolationError:
         raise Conflict(
-            "record_removed", "A record that this needs was just deleted. Look again and retry."
+            "record_removed",
+            msg("A record that this needs was just deleted. Look again and retry."),
         ) from None

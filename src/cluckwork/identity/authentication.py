@@ -3,7 +3,7 @@
 import hashlib
 from typing import Literal
 
-from cluckwork.core.access import Caller, Via
+from cluckwork.core.access import SCOPES, Caller, Via
 from cluckwork.core.context import Context
 from cluckwork.core.errors import Unauthenticated
 from cluckwork.db.database import Database
@@ -44,7 +44,8 @@ async def authenticate(db: Database, secret: str, audience: Audience) -> Context
         user_id=row["user_id"],
         name=row["user_name"],
         role=row["role"],
-        scopes=frozenset(row["scopes"]),
+        # A browser session is the person, so it has any scope that an upgrade adds.
+        scopes=frozenset(SCOPES if row["kind"] == "session" else row["scopes"]),
         via=_VIA[row["kind"]],
         flock_ids=(row["flock_ids"] or None) if row["role"] == "worker" else None,
         token_id=row["token_id"],

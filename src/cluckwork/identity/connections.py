@@ -89,7 +89,7 @@ async def _require_switched_on(tx: Tx) -> None:
 require_switched_on = reads(_require_switched_on)
 
 
-@writes
+@writes("connection.create")
 async def _connect(tx: Tx, approval: Approval) -> None:
     await sessions.hold_open(tx)
     await _require_switched_on(tx)
@@ -133,13 +133,13 @@ async def revoke(tx: Tx, connection_id: UUID, action: str) -> bool:
     return row is not None
 
 
-@writes
+@writes("connection.revoke")
 async def disconnect(tx: Tx, connection_id: UUID) -> None:
     if not await revoke(tx, connection_id, "disconnected"):
         raise NotFound("connected app")
 
 
-@writes
+@writes("connection.switch")
 async def switch(tx: Tx, on: bool) -> None:
     tx.require(OWNER_ONLY, "switch connected apps on or off")
     await farms.store(tx, await farms.lock(tx), {"connected_apps_enabled": on})

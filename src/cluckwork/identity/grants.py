@@ -83,7 +83,7 @@ async def find(db: Database, kind: Kind, secret: str) -> tuple[Context, Grant] |
     return _context(db, row), Grant(row["grant_id"], kind, *(row[name] for name in stored))
 
 
-@writes
+@writes("grant.redeem")
 async def redeem(tx: Tx, grant: Grant) -> Tokens | None:
     """None is a refusal. Raising one would roll back the revocation that a replay causes."""
     live = await tx.first(_LOCK_LIVE, id=grant.id, now=clock.now())
@@ -99,7 +99,7 @@ async def redeem(tx: Tx, grant: Grant) -> Tokens | None:
     return await _issue(tx, grant)
 
 
-@writes
+@writes("grant.revoke")
 async def give_up(tx: Tx, grant: Grant) -> None:
     """An app that hands back its refresh token is disconnected."""
     if grant.kind == "access":

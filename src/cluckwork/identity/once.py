@@ -18,6 +18,6 @@ async def spend_key(ctx: Context) -> Context:
     return ctx.attempting()
 
 
-@writes
+@writes("key.spend")
 async def _spend(tx: Tx) -> bool:
     return True

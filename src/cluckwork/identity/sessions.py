@@ -80,7 +80,7 @@ async def sign_in(
     return await _start(Context(db, farm_of(account), caller), account["password_hash"])
 
 
-@writes
+@writes("session.end")
 async def sign_out(tx: Tx) -> None:
     await tx.update(tokens_table, tx.caller.token_id, {"revoked_at": clock.now()})
 
@@ -114,7 +114,7 @@ async def _own_account(tx: Tx) -> Row:
     return await users.find(tx, tx.caller.user_id or "")
 
 
-@writes
+@writes("session.start")
 async def _start(tx: Tx, password_hash: str) -> str:
     user_id = tx.caller.user_id
     if not user_id or not await tx.value(_UNCHANGED, user=user_id, password_hash=password_hash):

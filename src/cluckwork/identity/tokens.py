@@ -86,7 +86,7 @@ async def issue(
     return issued
 
 
-@writes
+@writes("token.create")
 async def create(tx: Tx, data: NewToken) -> Issued:
     user = await users.find(tx, data.user)
     if user["id"] != tx.caller.user_id:
@@ -108,7 +108,7 @@ async def list_personal(tx: Tx) -> list[Token]:
     return [Token(*row) for row in await tx.all(f"{_PERSONAL} ORDER BY t.id", **_whose(tx))]
 
 
-@writes
+@writes("token.revoke")
 async def revoke(tx: Tx, token_id: UUID) -> None:
     if not await tx.first(f"{_PERSONAL} AND t.id = :id", id=token_id, **_whose(tx)):
         raise NotFound("token")

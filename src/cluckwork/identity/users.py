@@ -90,7 +90,7 @@ async def add(tx: Tx, data: NewUser) -> Credentials:
     return Credentials(user, generated)
 
 
-create = writes(add)
+create = writes("user.create")(add)
 
 
 @reads
@@ -99,12 +99,12 @@ async def list_all(tx: Tx) -> list[User]:
     return [_user(row) for row in await tx.all(f"{_USERS} ORDER BY email")]
 
 
-@writes
+@writes("user.set_role")
 async def set_role(tx: Tx, ref: UUID | str, role: Role) -> User:
     return await manage(tx, ref, "role_changed", {"role": role})
 
 
-@writes
+@writes("user.set_disabled")
 async def set_disabled(tx: Tx, ref: UUID | str, disabled: bool) -> User:
     user = await manage(tx, ref, "disabled" if disabled else "enabled", {"disabled": disabled})
     if disabled:  # Or enabling them later would bring old tokens back to life.
@@ -112,7 +112,7 @@ async def set_disabled(tx: Tx, ref: UUID | str, disabled: bool) -> User:
     return user
 
 
-@writes
+@writes("user.reset_password")
 async def reset_password(tx: Tx, ref: UUID | str, password: str | None = None) -> Credentials:
     generated, secret = await _secret(password)
     user = await manage(tx, ref, "password_reset", secret)
@@ -120,7 +120,7 @@ async def reset_password(tx: Tx, ref: UUID | str, password: str | None = None) -
     return Credentials(user, generated)
 
 
-@writes
+@writes("user.change_own_password")
 async def change_own_password(tx: Tx, password: str) -> None:
     """Ends the caller's sessions, apps and tokens. The page has checked the old password."""
     current = await find(tx, tx.caller.user_id or "")
@@ -133,7 +133,7 @@ async def change_own_password(tx: Tx, password: str) -> None:
 
 async def manage(tx: Tx, ref: UUID | str, action: str, values: dict[str, Any]) -> User:
     tx.require(OWNER_ONLY, "manage users")
-    await tx.take_turns("users")  # Or two owners could each remove the other.
+    await tx.advisory_lock("users")  # Or two owners could each remove the other.
     before = _user(await find(tx, ref))
     await tx.update(users, before.id, values)
     if not await tx.first(f"{_USERS} AND role = 'owner' AND NOT disabled LIMIT 1"):

@@ -1,7 +1,7 @@
 """One tool made ready to serve: its listing, and a call from raw arguments to a result."""
 
 from functools import cached_property
-from typing import Any
+from typing import Any, get_args
 
 import mcp_types
 from pydantic import Field, TypeAdapter, ValidationError
@@ -10,10 +10,11 @@ from pydantic_core import to_json
 from cluckwork.core.context import Context, IdempotencyKey
 from cluckwork.core.errors import Refusal
 from cluckwork.core.inputs import Input, invalid_input
+from cluckwork.core.messages import msg
 from cluckwork.core.paging import Page
 from cluckwork.mcp import schemas
 from cluckwork.mcp.arguments import tidied
-from cluckwork.mcp.registry import PREFIX, Tool
+from cluckwork.mcp.registry import PREFIX, Hold, Tool
 from cluckwork.mcp.replies import reply_type
 
 # Some clients refuse a reply over 25,000 tokens, and JSON with ids runs at 2.5 bytes a token.
@@ -27,6 +28,10 @@ class WriteOptions(Input):
         description="Any unique text. Reuse it on a retry, so that the write happens once."
     )
     dry_run: bool = Field(False, description="Preview: run it and roll it back.")
+    allow_duplicate: bool = Field(
+        False, description="After `possible_duplicate`, if it is another."
+    )
+    allow_unusual: bool = Field(False, description="After `unusual`, if the user confirms it.")
 
 
 class ServedTool:
@@ -35,6 +40,13 @@ class ServedTool:
 
     @cached_property
     def input_schema(self) -> schemas.Schema:
+        """Any write takes the `allow_` arguments, and those that can be held list them."""
+        unlisted = {f"allow_{hold}" for hold in get_args(Hold) if hold not in self.tool.holds}
+        listed = {n: each for n, each in self._accepted["properties"].items() if n not in unlisted}
+        return self._accepted | {"properties": listed}
+
+    @cached_property
+    def _accepted(self) -> schemas.Schema:
         options = () if self.tool.read_only else (WriteOptions,)
         return schemas.input_schema(self.tool.arguments, *options)
 
@@ -63,13 +75,18 @@ class ServedTool:
         )
 
     async def call(self, ctx: Context, raw_arguments: dict[str, Any]) -> Result:
-        arguments = tidied(raw_arguments, self.input_schema)
+        arguments = tidied(raw_arguments, self._accepted)
         try:
             if self.tool.read_only:
                 return await self._read(ctx, self._checked(ctx, arguments))
             given = {n: arguments.pop(n) for n in WriteOptions.model_fields if n in arguments}
             options = WriteOptions.model_validate(given)
-            ctx = ctx.attempting(options.idempotency_key, options.dry_run)
+            ctx = ctx.attempting(
+                options.idempotency_key,
+                options.dry_run,
+                holds_unusual=not options.allow_unusual,
+                holds_duplicates=not options.allow_duplicate,
+            )
             return await self._write(ctx, self._checked(ctx, arguments))
         except ValidationError as error:
             raise invalid_input(error.errors()) from None
@@ -79,7 +96,9 @@ class ServedTool:
         for variant in self.tool.variants:
             if all(getattr(args, name) == value for name, value in variant.when.items()):
                 case = ", ".join(f"{name} `{value}`" for name, value in variant.when.items())
-                ctx.caller.require(variant.policy, f"use this tool with {case}")
+                ctx.caller.require(variant.policy, msg("use this tool with {case}", case=case))
+                if variant.scope:
+                    ctx.caller.require_scope(variant.scope)
         return args
 
     async def _read(self, ctx: Context, args: Input) -> Result:

@@ -3,15 +3,19 @@
 import inspect
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, TypeVar, get_type_hints
+from typing import Any, Literal, TypeVar, get_args, get_type_hints
 
 from cluckwork.core.access import FARM_READ, Caller, Policy, Scope
 from cluckwork.core.context import Context
 from cluckwork.core.errors import Forbidden
 from cluckwork.core.inputs import Input
+from cluckwork.core.messages import msg
 
 PREFIX = "cluckwork_"
 
+Toolset = Literal["sales", "production", "costs", "setup"]
+EVERY_TOOLSET: tuple[Toolset, ...] = get_args(Toolset)
+Hold = Literal["unusual", "duplicate"]
 Handler = Callable[[Context, Any], Awaitable[Any]]
 H = TypeVar("H", bound=Handler)
 
@@ -23,6 +27,7 @@ class Variant:
     when: Mapping[str, str]
     policy: Policy
     route: str
+    scope: Scope | None = None  # Needed as well as the tool's own.
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +39,8 @@ class Tool:
     scope: Scope
     mirrors: Sequence[str]
     variants: Sequence[Variant]
+    toolsets: Sequence[Toolset]
+    holds: Sequence[Hold]
     read_only: bool
     destructive: bool
     arguments: type[Input]
@@ -43,7 +50,7 @@ class Tool:
     def denial(self, caller: Caller) -> Forbidden | None:
         """The one predicate that both hides a tool from the list and refuses a call to it."""
         try:
-            caller.require(self.policy, f"use {self.name}")
+            caller.require(self.policy, msg("use {tool}", tool=self.name))
             caller.require_scope(self.scope)
         except Forbidden as denial:
             return denial
@@ -57,17 +64,30 @@ class Tools:
     area: str
     policy: Policy | None = None
     write_scope: Scope | None = None
+    read_scope: Scope = FARM_READ
+    toolsets: Sequence[Toolset] = field(kw_only=True)
     declared: list[Tool] = field(default_factory=list)
 
     def read(
         self,
         *,
         policy: Policy | None = None,
+        scope: Scope | None = None,
         mirrors: Sequence[str] = (),
         variants: Sequence[Variant] = (),
+        toolsets: Sequence[Toolset] = (),
     ) -> Callable[[H], H]:
         """The function's name, docstring and annotations are the tool's."""
-        return self._declaring(policy, FARM_READ, mirrors, variants, True, False)
+        return self._declaring(
+            policy,
+            scope or self.read_scope,
+            mirrors,
+            variants,
+            toolsets,
+            read_only=True,
+            destructive=False,
+            holds=(),
+        )
 
     def write(
         self,
@@ -76,11 +96,24 @@ class Tools:
         scope: Scope | None = None,
         mirrors: Sequence[str] = (),
         variants: Sequence[Variant] = (),
+        toolsets: Sequence[Toolset] = (),
         destructive: bool = False,
+        holds: Sequence[Hold] = (),
     ) -> Callable[[H], H]:
-        """It also takes `idempotency_key` and `dry_run`. `destructive` means more than adding."""
-        scope = scope or self.write_scope
-        return self._declaring(policy, scope, mirrors, variants, False, destructive)
+        """It also takes `idempotency_key` and `dry_run`. `destructive` means more than adding.
+
+        `holds` are those that its service can raise, whose `allow_` arguments it then lists.
+        """
+        return self._declaring(
+            policy,
+            scope or self.write_scope,
+            mirrors,
+            variants,
+            toolsets,
+            read_only=False,
+            destructive=destructive,
+            holds=holds,
+        )
 
     def _declaring(
         self,
@@ -88,8 +121,8 @@ class Tools:
         scope: Scope | None,
         mirrors: Sequence[str],
         variants: Sequence[Variant],
-        read_only: bool,
-        destructive: bool,
+        toolsets: Sequence[Toolset],
+        **traits: Any,
     ) -> Callable[[H], H]:
         def declare(handler: H) -> H:
             needed = policy or self.policy
@@ -104,11 +137,11 @@ class Tools:
                 scope=scope,
                 mirrors=mirrors,
                 variants=variants,
-                read_only=read_only,
-                destructive=destructive,
+                toolsets=toolsets or self.toolsets,
                 arguments=types["args"],
                 result=types["return"],
                 handler=handler,
+                **traits,
             )
             self.declared.append(tool)
             return handler

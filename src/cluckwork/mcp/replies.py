@@ -1,81 +1,30 @@
-"""What of a service's value a model may see.
-
-Any worker or imported file can write instructions into a note, so a text field is left out of a
-reply unless it is listed here. List only names, and text that Cluckwork itself writes.
-"""
+"""What of a service's value a model may see: its figures, and the text that `shown` lists."""
 
 import dataclasses
+from datetime import date, datetime
+from decimal import Decimal
 from functools import cache, reduce
 from operator import or_
 from types import NoneType, UnionType
-from typing import Annotated, Any, TypeVar, Union, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
+from uuid import UUID
 
 from typing_extensions import TypedDict, is_typeddict
 
-from cluckwork.commerce.customers import CustomerName
-from cluckwork.commerce.orders.records import Order, OrderLine
-from cluckwork.commerce.payments.posting import Allocation
-from cluckwork.commerce.payments.records import Payment
-from cluckwork.commerce.products import Product
-from cluckwork.commerce.receivables.aging import CustomerAging
-from cluckwork.commerce.receivables.balances import Balance
-from cluckwork.commerce.receivables.statement import Statement, StatementEntry
-from cluckwork.commerce.receivables.summary import SalesGroup
-from cluckwork.core.money import Money
-from cluckwork.core.paging import Page
-from cluckwork.core.upserts import SavedItem
-from cluckwork.identity.farms import FarmSettings
-from cluckwork.oversight.farm import Overview
-from cluckwork.oversight.history import Facts, HistoryEvent
-from cluckwork.oversight.transitions import Transition
-from cluckwork.production import report
-from cluckwork.production.entries.counts import GradeLine
-from cluckwork.production.entries.records import DailyEntry
-from cluckwork.production.flocks import Flock
-from cluckwork.production.grades import Grade
-from cluckwork.production.stock import levels, tracing
-from cluckwork.production.stock.lots import EggLot
-from cluckwork.production.units import Measure, Unit
-from cluckwork.production.withdrawals import Withdrawal
+from cluckwork.core.discovery import modules_of
 
-# A class's entry also holds for its subclasses.
-SHOWN_TEXT: dict[type, str] = {
-    Money: "amount currency",
-    Page: "next_cursor",
-    SavedItem: "name",
-    FarmSettings: "name currency timezone locale",
-    Overview: "user scopes missing_scopes",
-    CustomerName: "name",
-    Product: "name grade unit",
-    Order: "reference customer",
-    OrderLine: "product unit",
-    Payment: "customer",
-    Allocation: "reference",
-    Balance: "customer",
-    CustomerAging: "customer",
-    Statement: "customer",
-    StatementEntry: "reference",
-    SalesGroup: "name",
-    Grade: "name",
-    Unit: "name",
-    Measure: "unit",
-    Flock: "name",
-    DailyEntry: "flock warning",
-    GradeLine: "grade unit",
-    EggLot: "grade flock",
-    Withdrawal: "flock",
-    levels.GradeStock: "grade",
-    levels.InUnit: "unit",
-    report.FlockFigures: "flock",
-    report.GradeFigures: "grade",
-    tracing.Delivery: "reference customer",
-    tracing.Origin: "flock grade",
-    HistoryEvent: "action user app changed",
-    Facts: "name customer flock grade unit",
-    Transition: "blocked_by message",
-}
-# Safe, but not worth their tokens on every line of a page of orders.
-_LEFT_OUT: dict[type, str] = {OrderLine: "grade_id list_price"}
+
+def _gathered(name: str) -> dict[type, str]:
+    table: dict[type, str] = {}
+    for area in modules_of("cluckwork.mcp.shown"):
+        for cls, fields in getattr(area, name, {}).items():
+            table[cls] = f"{table.get(cls, '')} {fields}"
+    return table
+
+
+SHOWN_TEXT = _gathered("SHOWN_TEXT")
+_LEFT_OUT = _gathered("LEFT_OUT")
+_PLAIN = (str, int, float, bool, NoneType, Decimal, date, datetime, UUID)
 
 
 @cache
@@ -97,7 +46,7 @@ def reply_type(value_type: Any) -> Any:
         if len(options) > 1 and any(reply_type(each) != each for each in options):
             raise TypeError(f"Every field of a member of {value_type} must be shown.")
         return reduce(or_, map(reply_type, arguments))
-    if origin is dict or value_type in (Any, dict, list, object):
+    if origin is not Literal and value_type not in _PLAIN:
         raise TypeError(f"A reply cannot hold {value_type}, whose contents cannot be reviewed.")
     return value_type
 

@@ -6,12 +6,14 @@ from datetime import date
 from cluckwork.core import clock
 from cluckwork.core.access import SCOPES, Role
 from cluckwork.core.context import Context, Farm
+from cluckwork.core.discovery import SERVICE_PACKAGES, declared
 from cluckwork.core.inputs import Input, Name
 from cluckwork.core.money import Currency
 from cluckwork.core.service import reads
 from cluckwork.core.transaction import Tx, transaction
 from cluckwork.db.database import Database
 from cluckwork.identity import farms, users
+from cluckwork.identity.farms import Starter
 from cluckwork.production.grades import STARTING_GRADES, Grade, grades
 from cluckwork.production.units import STARTING_UNITS, Unit, units
 
@@ -49,6 +51,10 @@ async def open_farm(db: Database, data: NewFarm) -> users.Credentials:
         locale=data.locale,
         payment_terms_days=0,
         max_discount_percent=None,
+        own_corrections=True,
+        prices_include_tax=False,
+        shelf_life_days=farms.DEFAULT_SHELF_LIFE_DAYS,
+        closed_through=None,
     )
     owner = users.NewUser(
         email=data.owner, role="owner", name=data.owner_name, password=data.password
@@ -57,6 +63,8 @@ async def open_farm(db: Database, data: NewFarm) -> users.Credentials:
         await farms.add(tx)
         await grades.add(tx, [{"name": name} for name in STARTING_GRADES])
         await units.add(tx, [{"name": name, "eggs": n} for name, n in STARTING_UNITS.items()])
+        for start in declared(Starter, *SERVICE_PACKAGES):
+            await start.fill(tx)
         return await users.add(tx, owner)
 
 

@@ -2,24 +2,20 @@
 
 import datetime as dt
 from dataclasses import dataclass
+from typing import Any, get_type_hints
 from uuid import UUID
 
-from pydantic import TypeAdapter
 from typing_extensions import TypedDict
 
-from cluckwork.commerce.orders.records import DiscountReason, OrderLine
-from cluckwork.commerce.payments.records import Method
 from cluckwork.core.access import SALES_ACCESS, Via
 from cluckwork.core.inputs import Ref
-from cluckwork.core.money import Money
 from cluckwork.core.paging import Listing, Page, PageQuery
 from cluckwork.core.service import reads
+from cluckwork.core.stored import revive
 from cluckwork.core.transaction import Tx
 from cluckwork.core.values import Id
 from cluckwork.db.connection import Row
-from cluckwork.oversight.subjects import SUBJECTS
-from cluckwork.oversight.transitions import State
-from cluckwork.production.entries.counts import GradeLine
+from cluckwork.oversight.kinds import KINDS, State
 
 _MONEY_TIER_ONLY = frozenset({"credit_limit"})
 _LISTING = Listing(
@@ -30,45 +26,17 @@ _LISTING = Listing(
 )
 
 
-class Facts(TypedDict, total=False):
-    """The fields whose values a history shows. Free text is named in `changed` and no more."""
-
-    name: str | None
-    status: State | None
-    customer: str | None
-    flock: str | None
-    grade: str | None
-    unit: str | None
-    date: dt.date | None
-    date_from: dt.date | None
-    date_to: dt.date | None
-    order_date: dt.date | None
-    due_date: dt.date | None
-    payment_date: dt.date | None
-    placement_date: dt.date | None
-    depleted_on: dt.date | None
-    laid_on: dt.date | None
-    price: Money | None
-    total: Money | None
-    amount: Money | None
-    credit_limit: Money | None
-    method: Method | None
-    discount_reason: DiscountReason | None
-    payment_terms_days: int | None
-    lines: list[OrderLine] | None
-    grades: list[GradeLine] | None
-    eggs: int | None
-    total_eggs: int | None
-    cracked: int | None
-    dirty: int | None
-    discarded: int | None
-    deaths: int | None
-    initial_count: int | None
-    live_birds: int | None
-    withheld: bool | None
+def _fact_types() -> dict[str, Any]:
+    types: dict[str, Any] = {"status": State | None}
+    for kind in KINDS.values():
+        hints = get_type_hints(kind.view, include_extras=True)
+        for name in kind.facts.split():
+            types[name] = hints[name] | types.get(name)
+    return types
 
 
-_FACTS = TypeAdapter(Facts)
+# The fields whose values a history shows. Free text is named in `changed` and no more.
+Facts = TypedDict("Facts", _fact_types(), total=False)  # type: ignore[misc]
 
 
 @dataclass(slots=True)
@@ -88,7 +56,7 @@ class HistoryEvent:
 @reads
 async def read(tx: Tx, kind: str, ref: Ref, query: PageQuery) -> Page[HistoryEvent]:
     """Newest first."""
-    record = await SUBJECTS[kind].load(tx, ref)
+    record = await KINDS[kind].read(tx, ref)
     return await _LISTING.page(tx, query, _event, kind=kind, record=record.id)
 
 
@@ -99,14 +67,19 @@ def _event(tx: Tx, row: Row) -> HistoryEvent:
         for fields in (row["before"], row["after"])
     )
     return HistoryEvent(
-        row["id"],
-        row["created_at"],
-        row["action"],
-        row["user_id"],
-        row["user_name"],
-        row["via"],
-        row["app_name"],
-        sorted(before | after),
-        _FACTS.validate_python(before),
-        _FACTS.validate_python(after),
+        id=row["id"],
+        at=row["created_at"],
+        action=row["action"],
+        user_id=row["user_id"],
+        user=row["user_name"],
+        via=row["via"],
+        app=row["app_name"],
+        changed=sorted(before | after),
+        before=_facts(row["kind"], before),
+        after=_facts(row["kind"], after),
     )
+
+
+def _facts(kind: str, fields: dict[str, Any]) -> Any:
+    shown = {"status", *KINDS[kind].facts.split()}
+    return revive(Facts, {name: value for name, value in fields.items() if name in shown})

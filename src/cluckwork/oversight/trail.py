@@ -2,21 +2,27 @@
 
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
-from typing import Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 from uuid import UUID
 from zoneinfo import ZoneInfo
 
 from pydantic import Field
 
 from cluckwork.core import clock
-from cluckwork.core.access import ADMIN_ONLY, Via
-from cluckwork.core.audit import Kind
-from cluckwork.core.inputs import Dates
+from cluckwork.core.access import ADMIN_ONLY, Caller, Via
+from cluckwork.core.inputs import AnyCase, Dates
+from cluckwork.core.messages import msg
 from cluckwork.core.paging import Listing, Page, PageQuery
 from cluckwork.core.service import reads
 from cluckwork.core.transaction import Tx
 from cluckwork.core.values import Id
 from cluckwork.db.connection import Row
+from cluckwork.oversight.kinds import AUDITED_KINDS
+
+if TYPE_CHECKING:
+    Kind = str
+else:
+    Kind = Annotated[Literal[tuple(AUDITED_KINDS)], AnyCase]
 
 _LISTING = Listing(
     "audit",
@@ -26,6 +32,7 @@ _LISTING = Listing(
     {"id": UUID},
     {
         "kind": "kind = :kind",
+        "hidden": "kind <> ALL(:hidden)",
         "record_id": "record_id = :record_id",
         "user_id": "user_id = :user_id",
         "connection_id": "connection_id = :connection_id",
@@ -63,18 +70,24 @@ class AuditEvent:
 @reads
 async def page(tx: Tx, query: TrailQuery) -> Page[AuditEvent]:
     """Newest first."""
-    tx.require(ADMIN_ONLY, "read the audit trail")
+    tx.require(ADMIN_ONLY, msg("read the audit trail"))
     return await _LISTING.page(
         tx,
         query,
         _event,
         kind=query.kind,
+        hidden=hidden_kinds(tx.caller) or None,
         record_id=query.record_id,
         user_id=query.user_id,
         connection_id=query.connection_id,
         since=query.date_from and _first_id(tx, query.date_from),
         until=query.date_to and _first_id(tx, query.date_to + timedelta(days=1)),
     )
+
+
+def hidden_kinds(caller: Caller) -> list[str]:
+    """Those whose events the caller's scopes do not cover, such as costs."""
+    return [name for name, kind in AUDITED_KINDS.items() if not caller.holds(kind.read_scope)]
 
 
 def _first_id(tx: Tx, day: date) -> UUID:

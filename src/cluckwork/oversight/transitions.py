@@ -1,30 +1,16 @@
 """What a caller may do next with a record, found by trying each real move as a dry run."""
 
 from dataclasses import dataclass
-from typing import Literal
 from uuid import UUID
 
 from cluckwork.core.context import Context
 from cluckwork.core.errors import Refusal
 from cluckwork.core.inputs import Ref
-from cluckwork.core.lifecycle import Move
+from cluckwork.core.kinds import Move, RecordKind
 from cluckwork.core.transaction import transaction
 from cluckwork.core.values import Id
 from cluckwork.db.database import READ
-from cluckwork.oversight.subjects import SUBJECTS, Subject
-
-State = Literal[
-    "draft",
-    "confirmed",
-    "cancelled",
-    "submitted",
-    "recorded",
-    "voided",
-    "active",
-    "depleted",
-    "archived",
-    "deleted",
-]
+from cluckwork.oversight.kinds import KINDS, State
 
 
 @dataclass(slots=True)
@@ -44,22 +30,29 @@ class Transitions:
 
 
 async def allowed(ctx: Context, kind: str, ref: Ref) -> Transitions:
-    subject = SUBJECTS[kind]
     async with transaction(ctx, READ) as tx:
-        record = await subject.load(tx, ref)
-    moves = subject.lifecycle.moves_from(record.status)
-    return Transitions(
-        record.id, record.status, [await _tried(ctx, subject, record.id, move) for move in moves]
-    )
+        record = await KINDS[kind].read(tx, ref)
+    transitions = []
+    for move in KINDS[kind].moves_from(record.status):
+        refusal = await obstacle(ctx, KINDS[kind], record.id, move)
+        transitions.append(
+            Transition(
+                to=move.to,
+                needs_reason=move.needs_reason,
+                allowed=refusal is None,
+                blocked_by=refusal.code if refusal else None,
+                message=refusal.message if refusal else None,
+            )
+        )
+    return Transitions(record.id, record.status, transitions)
 
 
-async def _tried(ctx: Context, subject: Subject, id: UUID, move: Move) -> Transition:
-    to: State = move.to  # type: ignore[assignment]
+async def obstacle(ctx: Context, kind: RecordKind, id: UUID, move: Move) -> Refusal | None:
     try:
-        ctx.caller.require(move.policy, f"make this {subject.lifecycle.noun} {to}")
-        ctx.caller.require_scope(subject.write_scope)
+        ctx.caller.require(move.policy, kind.doing(move.to))
+        ctx.caller.require_scope(kind.write_scope)
         given = {"reason": "A preview"} if move.needs_reason else {}
-        await subject.steps[to].take(ctx.attempting(dry_run=True), id, given)
+        await move.make(ctx.attempting(dry_run=True), id, given)
     except Refusal as refusal:
-        return Transition(to, move.needs_reason, False, refusal.code, refusal.message)
-    return Transition(to, move.needs_reason, True, None, None)
+        return refusal
+    return None

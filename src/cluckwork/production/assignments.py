@@ -12,7 +12,7 @@ from cluckwork.identity import users
 from cluckwork.production.flocks import flocks
 
 
-@writes
+@writes("user.assign_flocks")
 async def assign_flocks(tx: Tx, user: UUID | str, flock_refs: Sequence[Ref]) -> users.User:
     """Confine a worker to these flocks. With none, they see every flock again."""
     tx.require(OWNER_ONLY, "manage users")

@@ -7,16 +7,21 @@ from uuid import UUID
 
 from pydantic import Field
 
-from cluckwork.core.access import ADMIN_ONLY
+from cluckwork.core.access import (
+    ADMIN_ONLY,
+    ANY_ROLE,
+    FARM_MANAGE,
+)
 from cluckwork.core.errors import Invalid
 from cluckwork.core.inputs import AnyCase, Day, Name, Partial, Quantity, Ref, Version
-from cluckwork.core.lifecycle import DELETED, Lifecycle, Move
-from cluckwork.core.register import Changes, NameQuery, Register
+from cluckwork.core.kinds import Move, RecordKind, deleting
+from cluckwork.core.messages import msg
+from cluckwork.core.named import Changes, NamedRecords, NameQuery, activating, archiving
 from cluckwork.core.transaction import Tx
 from cluckwork.core.values import Id, from_row
 from cluckwork.db.connection import Row
 from cluckwork.db.schema import production as tables
-from cluckwork.production import headcount
+from cluckwork.production import exports, headcount
 
 FlockStatus = Annotated[Literal["active", "depleted", "archived"], AnyCase]
 FlockFilter = Annotated[
@@ -77,20 +82,36 @@ class Flock:
     version: int
 
 
-class Flocks(Register[Flock]):
-    lifecycle = Lifecycle(
-        "flock",
-        Move("active", "depleted", ADMIN_ONLY),
-        Move("active", "archived", ADMIN_ONLY),
-        Move("active", DELETED, ADMIN_ONLY),
-        Move("depleted", "active", ADMIN_ONLY),
-        Move("depleted", "archived", ADMIN_ONLY),
-        Move("depleted", DELETED, ADMIN_ONLY),
-        Move("archived", "active", ADMIN_ONLY),
-        Move("archived", "depleted", ADMIN_ONLY),
-        Move("archived", DELETED, ADMIN_ONLY),
+_DEPLETING = msg(
+    "The flock takes no entries after its last day, which is today unless you edit it."
+)
+_MOVES = [
+    Move("active", "depleted", ADMIN_ONLY, "deplete", _DEPLETING),
+    archiving("active", ADMIN_ONLY),
+    deleting("active", ADMIN_ONLY),
+    activating("depleted", ADMIN_ONLY),
+    archiving("depleted", ADMIN_ONLY),
+    deleting("depleted", ADMIN_ONLY),
+    activating("archived", ADMIN_ONLY),
+    Move("archived", "depleted", ADMIN_ONLY, "deplete", _DEPLETING),
+    deleting("archived", ADMIN_ONLY),
+]
+
+
+class Flocks(NamedRecords[Flock]):
+    kind = RecordKind(
+        name="flock",
+        noun=msg("flock"),
+        table=tables.flocks,
+        view=Flock,
+        readers=ANY_ROLE,
+        write_scope=FARM_MANAGE,
+        moves=_MOVES,
+        facts="name placement_date depleted_on initial_count live_birds",
+        exports=[exports.FLOCKS, exports.BIRD_MOVEMENTS],
+        api_path="/flocks",
+        page_path="/flocks",
     )
-    table = tables.flocks
     # The withdrawals that end last include the current ones, which `show` picks out.
     select = """
         SELECT r.*, ARRAY(
@@ -100,7 +121,6 @@ class Flocks(Register[Flock]):
         FROM flocks r WHERE r.farm_id = :farm
     """
     required = ("name", "placement_date", "initial_count")
-    view = Flock
 
     def show(self, tx: Tx, row: Row) -> Flock:
         latest = [CurrentWithdrawal(*each) for each in row["withdrawals"]]
@@ -113,7 +133,7 @@ class Flocks(Register[Flock]):
 
     async def find(self, tx: Tx, ref: Ref) -> Row:
         row = await super().find(tx, ref)
-        tx.require_flock(row["id"], self.kind)
+        tx.require_flock(row["id"], self.kind.noun)
         return row
 
     async def lock_unarchived(self, tx: Tx, ref: Ref) -> Row:

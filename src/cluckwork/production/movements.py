@@ -78,7 +78,7 @@ class Movement:
     reason: str | None
 
 
-@writes
+@writes("flock.move_birds")
 async def move_birds(tx: Tx, flock_ref: Ref, data: NewBirdMovement) -> Flock:
     day = tx.not_in_future(data.date, "date")
     flock = await flocks.lock_unarchived(tx, flock_ref)
@@ -93,7 +93,7 @@ async def move_birds(tx: Tx, flock_ref: Ref, data: NewBirdMovement) -> Flock:
     return after
 
 
-@writes
+@writes("egg_lot.move_eggs")
 async def move_eggs(tx: Tx, lot_id: UUID, data: NewStockMovement) -> ChangedLot:
     day = tx.not_in_future(data.date, "date")
     entered = await units.count(tx, data.quantity, data.unit)

@@ -5,15 +5,18 @@ from typing import Annotated
 
 from pydantic import Field
 
-from cluckwork.core.access import ADMIN_ONLY
+from cluckwork.core.access import ADMIN_ONLY, ANY_ROLE, FARM_MANAGE
 from cluckwork.core.errors import Invalid
 from cluckwork.core.inputs import MAX_COUNT, Name, Partial, Ref, Version, Whole
-from cluckwork.core.register import Register, Status, archivable
+from cluckwork.core.kinds import RecordKind
+from cluckwork.core.messages import msg
+from cluckwork.core.named import NamedRecords, Status, archivable
 from cluckwork.core.text import name_key
 from cluckwork.core.transaction import Tx
 from cluckwork.core.values import Id, from_row
 from cluckwork.db.connection import Row
 from cluckwork.db.schema import production as tables
+from cluckwork.production import exports
 
 STARTING_UNITS = {"egg": 1, "dozen": 12, "tray": 30, "case": 360}
 
@@ -51,13 +54,23 @@ class Measure:
     eggs: int
 
 
-class Units(Register[Unit]):
-    lifecycle = archivable("unit", ADMIN_ONLY, ADMIN_ONLY)
-    table = tables.units
+class Units(NamedRecords[Unit]):
+    kind = RecordKind(
+        name="unit",
+        noun=msg("unit"),
+        table=tables.units,
+        view=Unit,
+        readers=ANY_ROLE,
+        write_scope=FARM_MANAGE,
+        moves=archivable(ADMIN_ONLY, ADMIN_ONLY),
+        facts="name eggs",
+        exports=[exports.UNITS],
+        api_path="/units",
+        page_path="/settings/units",
+    )
     select = "SELECT r.* FROM units r WHERE r.farm_id = :farm"
     required = ("name", "eggs")
     most = 50
-    view = Unit
 
     def show(self, tx: Tx, row: Row) -> Unit:
         return from_row(Unit, row)

@@ -8,22 +8,23 @@ from uuid import UUID
 from pydantic import Field
 
 from cluckwork.core import clock
-from cluckwork.core.access import ADMIN_ONLY
+from cluckwork.core.access import ADMIN_ONLY, ANY_ROLE, ENTRIES_WRITE
 from cluckwork.core.errors import NotFound
 from cluckwork.core.inputs import AnyCase, Dates, Day, Name, Ref, Text, WithReason
-from cluckwork.core.lifecycle import Lifecycle, Move
+from cluckwork.core.kinds import RecordKind, name_in, voiding
+from cluckwork.core.messages import msg
 from cluckwork.core.paging import Listing, Page, PageQuery
 from cluckwork.core.service import reads, writes
 from cluckwork.core.transaction import Tx
 from cluckwork.core.values import Id, extended, from_row
 from cluckwork.db.connection import Row
 from cluckwork.db.schema.production import withdrawals
+from cluckwork.production import exports
 from cluckwork.production.flocks import FlockFilter, flocks
 from cluckwork.production.stock import ledger, tracing
 
 WithdrawalStatus = Annotated[Literal["recorded", "voided"], AnyCase]
 
-LIFECYCLE = Lifecycle("withdrawal", Move("recorded", "voided", ADMIN_ONLY, needs_reason=True))
 
 _WITHDRAWALS = """
     SELECT w.*, (SELECT name FROM flocks WHERE farm_id = w.farm_id AND id = w.flock_id) AS flock
@@ -91,8 +92,8 @@ def show(tx: Tx, row: Row) -> Withdrawal:
 async def load(tx: Tx, id: UUID) -> Withdrawal:
     row = await tx.first(f"{_WITHDRAWALS} AND w.id = :id", id=id)
     if row is None:
-        raise NotFound(LIFECYCLE.noun)
-    tx.require_flock(row["flock_id"], LIFECYCLE.noun)
+        raise NotFound(KIND.noun)
+    tx.require_flock(row["flock_id"], KIND.noun)
     return show(tx, row)
 
 
@@ -119,14 +120,14 @@ async def add(tx: Tx, flock_ref: Ref, data: NewWithdrawal) -> RecordedWithdrawal
     return extended(withdrawal, RecordedWithdrawal, eggs, await tracing.follow(tx, query))
 
 
-record = writes(add)
+record = writes("withdrawal.record")(add)
 
 
-@writes
+@writes("withdrawal.void")
 async def void(tx: Tx, id: UUID, data: WithReason) -> Withdrawal:
     await flocks.lock(tx, (await load(tx, id)).flock_id)
     before = await load(tx, id)
-    LIFECYCLE.check(tx, before.status, "voided")
+    KIND.check_move(tx, before.status, "voided")
     await tx.update(withdrawals, id, {"status": "voided", "void_reason": data.reason})
     after = await load(tx, id)
     await _mark_lots(tx, after)
@@ -145,3 +146,21 @@ async def _mark_lots(tx: Tx, changed: Withdrawal) -> int:
     }
     await ledger.set_withheld(tx, quantities, changed.status == "recorded")
     return sum(quantities.values())
+
+
+KIND = RecordKind(
+    name="withdrawal",
+    noun=msg("withdrawal"),
+    table=withdrawals,
+    label=name_in("flocks", "flock_id"),
+    view=Withdrawal,
+    load=load,
+    title=lambda each: msg("Withdrawal for {flock}", flock=each.flock),
+    readers=ANY_ROLE,
+    write_scope=ENTRIES_WRITE,
+    moves=[voiding("recorded", ADMIN_ONLY, void, WithReason)],
+    facts="flock date_from date_to",
+    exports=[exports.WITHDRAWALS],
+    api_path="/withdrawals",
+    page_path="/withdrawals",
+)

@@ -7,8 +7,8 @@ from uuid import UUID
 from cluckwork.commerce.customers import customers
 from cluckwork.core.context import Context
 from cluckwork.core.inputs import Input
+from cluckwork.core.named import NamedRecords, NameQuery
 from cluckwork.core.paging import Page
-from cluckwork.core.register import NameQuery, Register
 from cluckwork.web.forms import Form
 
 PAGE_ROWS = 100
@@ -32,8 +32,8 @@ async def long_page(
     return page
 
 
-async def unarchived(ctx: Context, register: Register[Any]) -> list[Any]:
-    page = await long_page(lambda at: register.page(ctx, NameQuery(limit=PAGE_ROWS, cursor=at)))
+async def unarchived(ctx: Context, records: NamedRecords[Any]) -> list[Any]:
+    page = await long_page(lambda at: records.page(ctx, NameQuery(limit=PAGE_ROWS, cursor=at)))
     return page.items
 
 

@@ -1,10 +1,10 @@
 """The one way to handle a form, or a list's filters.
 
     @form_page(router, "/things/new", ADMIN_ONLY, FARM_MANAGE)
-    async def add_thing(form: Filled) -> Response:
+    async def add_thing(form: RequestForm) -> Response:
         if form.sent:
             with form.keeping_refusal():
-                thing = await things.create(form.once, form.read(NewThing))
+                thing = await things.create(form.write_ctx, form.read(NewThing))
                 return done(f"/things/{thing.id}")
         return form.show("thing/form.html")
 
@@ -40,6 +40,8 @@ _DECIMALS = ("amount", "price", "credit_limit", "_percent")
 
 class _Sending(Input):
     form_key: IdempotencyKey | None = None
+    allow_unusual: bool = False
+    allow_duplicate: bool = False
 
 
 class Form:
@@ -54,9 +56,14 @@ class Form:
         self.decimal_mark = formats.decimal_mark(self.ctx.farm)
 
     @property
-    def once(self) -> Context:
+    def write_ctx(self) -> Context:
         """The context to write with: sending the same form again replays the first result."""
-        return self.ctx.attempting(self.read(_Sending).form_key)
+        sending = self.read(_Sending)
+        return self.ctx.attempting(
+            sending.form_key,
+            holds_unusual=not sending.allow_unusual,
+            holds_duplicates=not sending.allow_duplicate,
+        )
 
     def prefill(self, **values: Any) -> None:
         if not self.sent:
@@ -140,7 +147,7 @@ async def _form(request: Request) -> Form:
     return Form(request, await request.form() if request.method == "POST" else request.query_params)
 
 
-Filled = Annotated[Form, Depends(_form)]
+RequestForm = Annotated[Form, Depends(_form)]
 
 
 def form_page(

@@ -3,19 +3,9 @@
 from dataclasses import dataclass
 
 from cluckwork.core.access import ADMIN_ONLY, ANY_ROLE, SALES_ACCESS, SALES_FLOW, Policy
+from cluckwork.oversight.kinds import KINDS
 
-PATHS = {
-    "customer": "/customers",
-    "sales_order": "/orders",
-    "payment": "/payments",
-    "daily_entry": "/entries",
-    "flock": "/flocks",
-    "withdrawal": "/withdrawals",
-    "egg_lot": "/stock",
-    "product": "/settings/products",
-    "grade": "/settings/grades",
-    "unit": "/settings/units",
-}
+PATHS = {name: kind.page_path for name, kind in KINDS.items()}
 
 
 @dataclass(frozen=True, slots=True)

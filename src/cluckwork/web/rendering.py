@@ -18,7 +18,9 @@ templates = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
     auto_reload=False,
+    extensions=["jinja2.ext.i18n", "jinja2.ext.do"],
 )
+templates.install_null_translations(newstyle=True)  # type: ignore[attr-defined]
 templates.globals.update(vocabulary.GLOBALS)
 templates.filters.update(vocabulary.FILTERS)
 

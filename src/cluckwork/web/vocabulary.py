@@ -9,8 +9,7 @@ from jinja2.runtime import Context
 from cluckwork.commerce.orders.records import DiscountReason
 from cluckwork.commerce.payments.records import Method
 from cluckwork.core import access
-from cluckwork.core.lifecycle import VERBS
-from cluckwork.oversight.subjects import SUBJECTS
+from cluckwork.oversight.kinds import KINDS
 from cluckwork.web import formats, places, wording
 from cluckwork.web.assets import asset_url
 from cluckwork.web.changes import changes
@@ -23,7 +22,7 @@ def choices_of(annotated_literal: Any) -> tuple[str, ...]:
 def _given_the_farm(function: Callable[..., Any]) -> Callable[..., Any]:
     @pass_context
     def apply(page: Context, *args: Any) -> Any:
-        return function(page["ctx"].farm, *args)
+        return function(page["ctx"] and page["ctx"].farm, *args)
 
     return apply
 
@@ -33,7 +32,7 @@ def _may(page: Context, policy: access.Policy) -> bool:
     return bool(page["ctx"].caller.may(policy))
 
 
-_FOR_A_FARM = (*formats.FOR_A_FARM, changes, wording.plain, wording.explained)
+_FOR_A_FARM = (*formats.FOR_A_FARM, changes, wording.plain, wording.explained, wording.worded)
 FILTERS: dict[str, Callable[..., Any]] = {
     **{each.__name__: _given_the_farm(each) for each in _FOR_A_FARM},
     "exact": formats.exact,
@@ -45,8 +44,7 @@ GLOBALS: dict[str, Any] = {
     "path_of": places.path_of,
     "PATHS": places.PATHS,
     "SECTIONS": places.SECTIONS,
-    "SUBJECTS": SUBJECTS,
-    "VERBS": VERBS,
+    "KINDS": KINDS,
     "METHODS": choices_of(Method),
     "DISCOUNT_REASONS": choices_of(DiscountReason),
     "ANY_ROLE": access.ANY_ROLE,

@@ -1,9 +1,12 @@
 """The services speak to programs. Here their names and advice are put for a person at a form."""
 
 import re
+from datetime import date
+from decimal import Decimal
 
 from cluckwork.core.context import Farm
 from cluckwork.core.errors import Refusal
+from cluckwork.core.messages import Choice, FieldName, Remedy, Wording, msg
 from cluckwork.core.money import Money
 from cluckwork.web import formats
 
@@ -57,9 +60,45 @@ def plain(farm: Farm, message: str) -> str:
     return _FIELD_NAME.sub(_in_words, message)
 
 
-def explained(farm: Farm, refusal: Refusal) -> str:
-    message = _BY_CODE.get(refusal.code) or plain(farm, refusal.message)
-    return message[0].upper() + message[1:] if refusal.code == "invalid_input" else message
+class PageWording(Wording):
+    """For a person at a form: the farm's own formats, and controls instead of arguments."""
+
+    def __init__(self, farm: Farm | None) -> None:
+        self._farm = farm
+
+    def value(self, value: object) -> str:
+        match value:
+            case FieldName():
+                numbered = _LINE.sub(lambda found: f"{found[1]} {int(found[2]) + 1}, ", value)
+                return words(numbered.removesuffix("_id"))
+            case Choice():
+                return words(value)
+            case Money() if self._farm:
+                return formats.money(self._farm, value)
+            case date() if self._farm:
+                return formats.day(self._farm, value)
+            case int() | Decimal() if self._farm:
+                return formats.number(self._farm, value)
+        return super().value(value)
+
+    def remedy(self, remedy: Remedy) -> str:
+        parts = {"purpose": remedy.purpose, "control": remedy.control or FieldName(remedy.field)}
+        if remedy.value is None:
+            return self.say(msg("{purpose}, tick “{control}”.", **parts))
+        return self.say(msg("{purpose}, choose “{control}”.", **parts))
+
+
+def worded(farm: Farm | None, text: object) -> str:
+    return PageWording(farm).value(text)
+
+
+def explained(farm: Farm | None, refusal: Refusal) -> str:
+    if refusal.code in _BY_CODE:
+        return _BY_CODE[refusal.code]
+    message = refusal.worded(PageWording(farm))
+    if isinstance(refusal.text, str) and farm:
+        message = plain(farm, message)
+    return message[0].upper() + message[1:]
 
 
 def _in_words(found: re.Match[str]) -> str:

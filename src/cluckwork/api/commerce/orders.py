@@ -4,9 +4,9 @@ from uuid import UUID
 from fastapi import Query
 
 from cluckwork.api.routing import Ctx, WriteCtx, rest_router
-from cluckwork.commerce.orders import moves, records, selling
+from cluckwork.commerce.orders import records, selling
 from cluckwork.commerce.orders.closing import Sale
-from cluckwork.core.access import ADMIN_ONLY, FARM_READ, SALES_FLOW, SALES_WRITE
+from cluckwork.core.access import FARM_READ, SALES_FLOW, SALES_WRITE
 from cluckwork.core.paging import Page
 from cluckwork.http.access import role, scope
 
@@ -39,29 +39,3 @@ async def get_sales_order(ctx: Ctx, id: UUID) -> records.Order:
 async def update_sales_order(ctx: WriteCtx, id: UUID, data: selling.DraftPatch) -> records.Order:
     """Change the given fields of a draft; null clears."""
     return await selling.update_draft(ctx, id, data)
-
-
-@router.delete("/sales/{id}", dependencies=SELLING)
-async def delete_sales_order(ctx: WriteCtx, id: UUID) -> Sale:
-    """Delete a draft."""
-    return await moves.delete(ctx, id)
-
-
-@router.post("/sales/{id}/confirm", dependencies=SELLING)
-async def confirm_sales_order(
-    ctx: WriteCtx, id: UUID, data: moves.Confirmation | None = None
-) -> Sale:
-    """Confirm a draft, which draws its eggs and charges the customer."""
-    return await moves.confirm(ctx, id, data or moves.Confirmation())
-
-
-@router.post("/sales/{id}/cancel", dependencies=SELLING)
-async def cancel_sales_order(ctx: WriteCtx, id: UUID) -> Sale:
-    """Cancel a draft."""
-    return await moves.cancel(ctx, id)
-
-
-@router.post("/sales/{id}/void", dependencies=[role(ADMIN_ONLY), scope(SALES_WRITE)])
-async def void_sales_order(ctx: WriteCtx, id: UUID, data: moves.Voiding) -> Sale:
-    """Void a confirmed order, which returns its eggs and takes back the charge."""
-    return await moves.void(ctx, id, data)

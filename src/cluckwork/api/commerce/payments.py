@@ -4,10 +4,9 @@ from uuid import UUID
 from fastapi import Query
 
 from cluckwork.api.routing import Ctx, WriteCtx, rest_router
-from cluckwork.commerce.payments import credit_notes, receiving, records, refunds, voiding
+from cluckwork.commerce.payments import credit_notes, receiving, records, refunds
 from cluckwork.commerce.payments.posting import Receipt
 from cluckwork.core.access import ADMIN_ONLY, FARM_READ, SALES_ACCESS, SALES_WRITE
-from cluckwork.core.inputs import WithReason
 from cluckwork.core.paging import Page, PageQuery
 from cluckwork.http.access import role, scope
 
@@ -61,9 +60,3 @@ async def create_credit_note(ctx: WriteCtx, id: UUID, data: credit_notes.NewCred
 async def create_refund(ctx: WriteCtx, id: UUID, data: refunds.NewRefund) -> Receipt:
     """Pay a customer's credit back out."""
     return await refunds.issue(ctx, id, data)
-
-
-@router.post("/payments/{id}/void", dependencies=CORRECTING)
-async def void_payment(ctx: WriteCtx, id: UUID, data: WithReason) -> Receipt:
-    """Undo a payment, credit note or refund. It stays listed, marked as voided."""
-    return await voiding.void(ctx, id, data)

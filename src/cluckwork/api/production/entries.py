@@ -5,7 +5,6 @@ from fastapi import Query
 
 from cluckwork.api.production.access import CORRECTING, READING, RECORDING
 from cluckwork.api.routing import Ctx, WriteCtx, rest_router
-from cluckwork.core.inputs import WithReason
 from cluckwork.core.paging import Page
 from cluckwork.production import report
 from cluckwork.production.entries import recording
@@ -35,28 +34,10 @@ async def get_daily_entry(ctx: Ctx, id: UUID) -> DailyEntry:
     return await entries.get(ctx, id)
 
 
-@router.delete("/daily-entries/{id}", dependencies=RECORDING)
-async def delete_daily_entry(ctx: WriteCtx, id: UUID) -> DailyEntry:
-    """Delete a draft."""
-    return await recording.delete(ctx, id)
-
-
-@router.post("/daily-entries/{id}/submit", dependencies=RECORDING)
-async def submit_daily_entry(ctx: WriteCtx, id: UUID) -> DailyEntry:
-    """Submit a draft, whose grades must equal its total less losses. Each grade becomes a lot."""
-    return await recording.submit(ctx, id)
-
-
 @router.post("/daily-entries/{id}/correct", dependencies=CORRECTING)
 async def correct_daily_entry(ctx: WriteCtx, id: UUID, data: Correction) -> DailyEntry:
     """Change the given counts of a submitted entry. Eggs that have left their lot must stay."""
     return await recording.correct(ctx, id, data)
-
-
-@router.post("/daily-entries/{id}/void", dependencies=CORRECTING)
-async def void_daily_entry(ctx: WriteCtx, id: UUID, data: WithReason) -> DailyEntry:
-    """Void a submitted entry whose eggs are all still in their lots."""
-    return await recording.void(ctx, id, data)
 
 
 @router.get("/reports/production", dependencies=READING)

@@ -3,10 +3,10 @@ from uuid import UUID
 
 from fastapi import Query
 
+from cluckwork.api.named import add_named_routes
 from cluckwork.api.production.access import MANAGING, READING
-from cluckwork.api.registers import add_register_routes
 from cluckwork.api.routing import Ctx, WriteCtx, rest_router
-from cluckwork.core.access import ADMIN_ONLY, ANY_ROLE, FARM_MANAGE
+from cluckwork.core.access import ADMIN_ONLY
 from cluckwork.core.paging import Page, PageQuery
 from cluckwork.production import movements
 from cluckwork.production.flocks import Flock, FlockPatch, FlockQuery, NewFlock, flocks
@@ -14,14 +14,12 @@ from cluckwork.production.movements import Movement, NewBirdMovement
 
 router = rest_router("Flocks")
 
-add_register_routes(
+add_named_routes(
     router,
     flocks,
     NewFlock,
     FlockPatch,
-    readers=ANY_ROLE,
     writers=ADMIN_ONLY,
-    write_scope=FARM_MANAGE,
     query=FlockQuery,
 )
 

@@ -3,9 +3,8 @@ from uuid import UUID
 
 from fastapi import Query
 
-from cluckwork.api.production.access import CORRECTING, READING, RECORDING
+from cluckwork.api.production.access import READING, RECORDING
 from cluckwork.api.routing import Ctx, WriteCtx, rest_router
-from cluckwork.core.inputs import WithReason
 from cluckwork.core.paging import Page
 from cluckwork.production import withdrawals
 from cluckwork.production.withdrawals import (
@@ -36,9 +35,3 @@ async def list_withdrawals(
 async def get_withdrawal(ctx: Ctx, id: UUID) -> Withdrawal:
     """Read one withdrawal."""
     return await withdrawals.get(ctx, id)
-
-
-@router.post("/withdrawals/{id}/void", dependencies=CORRECTING)
-async def void_withdrawal(ctx: WriteCtx, id: UUID, data: WithReason) -> Withdrawal:
-    """Void a mistaken withdrawal, releasing the eggs that no other one covers."""
-    return await withdrawals.void(ctx, id, data)

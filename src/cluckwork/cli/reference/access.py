@@ -18,7 +18,7 @@ def page(tools: Sequence[Tool], routes: Sequence[DeclaredRoute]) -> Iterator[str
         "with assigned flocks sees only those."
     )
     yield table(("Policy", *ROLES), [(policy.name, *_ticks(policy)) for policy in POLICIES])
-    yield table(("Scope", "Allows"), [(f"`{s.name}`", s.allows) for s in SCOPES.values()])
+    yield table(("Scope", "Allows"), [(f"`{s.name}`", str(s.allows)) for s in SCOPES.values()])
     yield "## Tools"
     yield table(("Tool", "Scope", *ROLES), [row for tool in tools for row in _tool_rows(tool)])
     yield "## REST routes"

@@ -5,13 +5,26 @@ from typing import Any
 from pydantic import Field
 
 from cluckwork.commerce import ledger
-from cluckwork.commerce.orders import records, storing
+from cluckwork.commerce.orders import exports, records, storing
 from cluckwork.commerce.orders.closing import Closing, Sale, close, sale_of
 from cluckwork.commerce.orders.pricing import Line
-from cluckwork.commerce.orders.records import LIFECYCLE
+from cluckwork.core.access import (
+    ADMIN_ONLY,
+    SALES_FLOW,
+    SALES_WRITE,
+)
 from cluckwork.core.errors import Conflict
 from cluckwork.core.inputs import Day, Ref, Version, WithReason
-from cluckwork.core.lifecycle import DELETED, check_version
+from cluckwork.core.kinds import (
+    DELETED,
+    Move,
+    RecordKind,
+    check_version,
+    deleting,
+    name_in,
+    voiding,
+)
+from cluckwork.core.messages import msg
 from cluckwork.core.service import writes
 from cluckwork.core.transaction import Tx
 from cluckwork.db.connection import Row
@@ -38,7 +51,7 @@ class Voiding(WithReason):
     )
 
 
-@writes
+@writes("sales_order.confirm")
 async def confirm(tx: Tx, ref: Ref, data: Confirmation) -> Sale:
     account, draft = await _lock_for(tx, ref, "confirmed")
     check_version(draft["version"], data.version)
@@ -59,13 +72,13 @@ async def confirm(tx: Tx, ref: Ref, data: Confirmation) -> Sale:
     return await close(tx, account, await records.find(tx, draft["id"]), lines, data.payment)
 
 
-@writes
+@writes("sales_order.cancel")
 async def cancel(tx: Tx, ref: Ref) -> Sale:
     account, draft = await _lock_for(tx, ref, "cancelled")
     return sale_of(tx, account, await _move(tx, draft, "cancelled", {}))
 
 
-@writes
+@writes("sales_order.delete")
 async def delete(tx: Tx, ref: Ref) -> Sale:
     account, draft = await _lock_for(tx, ref, DELETED)
     before = await records.show(tx, draft)
@@ -74,7 +87,7 @@ async def delete(tx: Tx, ref: Ref) -> Sale:
     return sale_of(tx, account, before)
 
 
-@writes
+@writes("sales_order.void")
 async def void(tx: Tx, ref: Ref, data: Voiding) -> Sale:
     account, order = await _lock_for(tx, ref, "voided")
     applied_minor = order["total_minor"] - order["open_minor"]
@@ -95,7 +108,7 @@ async def void(tx: Tx, ref: Ref, data: Voiding) -> Sale:
 
 async def _lock_for(tx: Tx, ref: Ref, to: str) -> tuple[ledger.Account, Row]:
     account, order = await records.lock(tx, ref)
-    LIFECYCLE.check(tx, order["status"], to)
+    KIND.check_move(tx, order["status"], to)
     return account, order
 
 
@@ -105,3 +118,43 @@ async def _move(tx: Tx, order: Row, to: str, values: dict[str, Any]) -> records.
     after = await records.load(tx, before.id)
     tx.audit("sales_order", before.id, to, before, after)
     return after
+
+
+KIND = RecordKind(
+    name="sales_order",
+    noun=msg("order"),
+    table=orders,
+    label=f"r.reference || ' for ' || {name_in('customers', 'customer_id')}",
+    view=records.Order,
+    load=records.load,
+    title=lambda order: order.reference,
+    found_by="reference",
+    readers=SALES_FLOW,
+    write_scope=SALES_WRITE,
+    moves=[
+        Move(
+            "draft",
+            "confirmed",
+            SALES_FLOW,
+            "confirm",
+            msg("Confirming takes the eggs out of stock and charges the customer."),
+            confirm,
+            Confirmation,
+        ),
+        Move(
+            "draft",
+            "cancelled",
+            SALES_FLOW,
+            "cancel",
+            msg("The draft stays listed as cancelled, and cannot be used again."),
+            cancel,
+        ),
+        deleting("draft", SALES_FLOW, delete),
+        voiding("confirmed", ADMIN_ONLY, void, Voiding),
+    ],
+    moved=Sale,
+    facts="customer order_date due_date total discount_reason lines",
+    exports=[exports.INVOICES, exports.ORDERS],
+    api_path="/sales",
+    page_path="/orders",
+)

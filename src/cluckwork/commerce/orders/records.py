@@ -9,10 +9,9 @@ from pydantic import Field
 
 from cluckwork.commerce import ledger
 from cluckwork.commerce.customers import CustomerFilter, customers
-from cluckwork.core.access import ADMIN_ONLY, SALES_ACCESS, SALES_FLOW
+from cluckwork.core.access import SALES_ACCESS
 from cluckwork.core.errors import Conflict, NotFound
 from cluckwork.core.inputs import AnyCase, Dates, Ref
-from cluckwork.core.lifecycle import DELETED, Lifecycle, Move
 from cluckwork.core.money import Money
 from cluckwork.core.paging import Listing, Page, PageQuery
 from cluckwork.core.service import reads
@@ -26,13 +25,6 @@ DiscountReason = Annotated[
     AnyCase,
 ]
 
-LIFECYCLE = Lifecycle(
-    "sales_order",
-    Move("draft", "confirmed", SALES_FLOW),
-    Move("draft", "cancelled", SALES_FLOW),
-    Move("draft", DELETED, SALES_FLOW),
-    Move("confirmed", "voided", ADMIN_ONLY, needs_reason=True),
-)
 
 _ORDERS = """
     SELECT o.*,

@@ -10,7 +10,7 @@ from cluckwork.commerce.orders import pricing, records, storing
 from cluckwork.commerce.orders.closing import Closing, Discounted, Sale, close, sale_of
 from cluckwork.core.errors import Conflict, Invalid
 from cluckwork.core.inputs import Day, Partial, Ref, Text, Version
-from cluckwork.core.lifecycle import check_version
+from cluckwork.core.kinds import check_version
 from cluckwork.core.money import Percent
 from cluckwork.core.service import writes
 from cluckwork.core.transaction import Tx
@@ -38,8 +38,8 @@ class DraftPatch(Discounted, Partial):
     note: Text | None = Field(None, description="Free text.")
 
 
-@writes
-async def record_sale(tx: Tx, data: NewSale, hold_duplicate: bool = False) -> Sale:
+@writes("sales_order.create")
+async def record_sale(tx: Tx, data: NewSale) -> Sale:
     if data.payment and not data.confirm:
         raise Invalid("not_confirmed", "A draft cannot be paid. Set `confirm` to true.")
     customer = await customers.find_active(tx, data.customer)
@@ -55,7 +55,7 @@ async def record_sale(tx: Tx, data: NewSale, hold_duplicate: bool = False) -> Sa
         data.discount_note,
         data.note,
     )
-    if hold_duplicate:
+    if tx.holds_duplicates:
         await duplicates.hold_sale(tx, account, new.order_date, pricing.total_of(lines))
     await storing.insert(tx, [new])
     order = await records.find(tx, new.id)
@@ -66,7 +66,7 @@ async def record_sale(tx: Tx, data: NewSale, hold_duplicate: bool = False) -> Sa
     return sale_of(tx, account, shown)
 
 
-@writes
+@writes("sales_order.update")
 async def update_draft(tx: Tx, ref: Ref, data: DraftPatch) -> records.Order:
     values: dict[str, Any] = data.changes()
     for name in ("customer", "lines", "order_date"):

@@ -54,18 +54,14 @@ class NewCreditNote(CreditFields):
         return self
 
 
-@writes
-async def issue(
-    tx: Tx, customer: Ref | None, data: NewCreditNote, hold_duplicate: bool = False
-) -> posting.Receipt:
+@writes("credit_note.create")
+async def issue(tx: Tx, customer: Ref | None, data: NewCreditNote) -> posting.Receipt:
     """It settles the named order first, then the others. What is left is credit."""
     tx.require(ADMIN_ONLY, "issue a credit note")
     account, order = await posting.lock_account(tx, customer, data.order)
     order_id = order["id"] if order else None
     amount_minor = tx.minor_units_or_none(data.amount) or await _worth(tx, account, order_id, data)
-    entry = await posting.prepare(
-        tx, account, "credit_note", data, amount_minor, None, hold_duplicate
-    )
+    entry = await posting.prepare(tx, account, "credit_note", data, amount_minor, None)
     if order:
         await check_within_order(tx, order, amount_minor)
     (note,) = await posting.insert(tx, [replace(entry, order_id=order_id, reason=data.reason)])

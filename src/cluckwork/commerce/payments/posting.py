@@ -18,7 +18,7 @@ from cluckwork.core.money import Money
 from cluckwork.core.transaction import Tx
 from cluckwork.core.values import Id, extended
 from cluckwork.db.connection import Row
-from cluckwork.db.schema.commerce import payments
+from cluckwork.db.schema.payments import payments
 
 MAX_ALLOCATIONS_SHOWN = 100
 BALANCE_COLUMN: dict[Kind, ledger.Column] = {
@@ -98,10 +98,9 @@ async def prepare(
     data: Entry,
     amount_minor: int,
     method: Method | None,
-    hold_duplicate: bool,
 ) -> Unsaved:
     day = tx.not_in_future(data.payment_date, "payment_date")
-    if hold_duplicate:
+    if tx.holds_duplicates:
         await duplicates.hold_payment(tx, account, kind, day, amount_minor)
     return Unsaved(account, kind, day, amount_minor, method, None, data.reference, data.note)
 

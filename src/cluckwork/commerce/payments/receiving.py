@@ -26,21 +26,18 @@ class CustomerPaymentInput(OrderPaymentInput):
     )
 
 
-@writes
+@writes("payment.create")
 async def pay(
     tx: Tx,
     data: OrderPaymentInput,
     *,
     customer: Ref | None = None,
     order: Ref | None = None,
-    hold_duplicate: bool = False,
 ) -> posting.Receipt:
     tx.require(SALES_ACCESS, "take a payment")
     amount_minor = tx.minor_units(data.amount)
     account, named = await posting.lock_account(tx, customer, order)
-    entry = await posting.prepare(
-        tx, account, "payment", data, amount_minor, data.method, hold_duplicate
-    )
+    entry = await posting.prepare(tx, account, "payment", data, amount_minor, data.method)
     if named:
         return posting.receipt(tx, account, *await pay_order(tx, entry, named))
     if not (isinstance(data, CustomerPaymentInput) and data.keep_surplus_as_credit):

@@ -9,10 +9,9 @@ from pydantic import Field
 
 from cluckwork.commerce.customers import CustomerFilter, customers
 from cluckwork.commerce.orders import records as orders
-from cluckwork.core.access import ADMIN_ONLY, SALES_ACCESS
+from cluckwork.core.access import SALES_ACCESS
 from cluckwork.core.errors import NotFound
 from cluckwork.core.inputs import AnyCase, Dates, Ref
-from cluckwork.core.lifecycle import Lifecycle, Move
 from cluckwork.core.money import Money
 from cluckwork.core.paging import Listing, Page, PageQuery
 from cluckwork.core.service import reads, reads_by_key, reports
@@ -29,7 +28,6 @@ METHODS = "`cash`, `check`, `card`, `bank_transfer`, `mobile_payment` or `other`
 # It defaults to `other`, since assuming cash would put the cash box out.
 ReceivedBy = Annotated[Method, Field(description=f"{METHODS} Leave it out if it was not said.")]
 
-LIFECYCLE = Lifecycle("payment", Move("recorded", "voided", ADMIN_ONLY, needs_reason=True))
 
 _PAYMENTS = """
     SELECT p.*,

@@ -28,16 +28,12 @@ class NewRefund(receiving.OrderPaymentInput):
     reason: Text | None = Field(None, description="Why. Kept for people to read.")
 
 
-@writes
-async def issue(
-    tx: Tx, customer: Ref | None, data: NewRefund, hold_duplicate: bool = False
-) -> posting.Receipt:
+@writes("refund.create")
+async def issue(tx: Tx, customer: Ref | None, data: NewRefund) -> posting.Receipt:
     tx.require(ADMIN_ONLY, "give a refund")
     amount_minor = tx.minor_units(data.amount)
     account, _ = await posting.lock_account(tx, customer, None)
-    entry = await posting.prepare(
-        tx, account, "refund", data, amount_minor, data.method, hold_duplicate
-    )
+    entry = await posting.prepare(tx, account, "refund", data, amount_minor, data.method)
     refund = await pay_out(tx, replace(entry, reason=data.reason))
     return posting.receipt(tx, account, refund, [])
 

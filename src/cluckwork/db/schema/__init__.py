@@ -1,6 +1,11 @@
-"""The tables. Alembic revisions build them, and a test holds the two equal."""
+"""The tables, a module for each area. Revisions build them, and a test holds the two equal."""
 
-from cluckwork.db.schema import commerce, identity, journal, oauth, production, transfer
+import pkgutil
+from importlib import import_module
+
 from cluckwork.db.schema.base import metadata
 
-__all__ = ["commerce", "identity", "journal", "metadata", "oauth", "production", "transfer"]
+for _area in pkgutil.iter_modules(__path__):
+    import_module(f"{__name__}.{_area.name}")
+
+__all__ = ["metadata"]

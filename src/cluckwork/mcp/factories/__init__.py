@@ -2,6 +2,14 @@
 
 from cluckwork.mcp.factories.editing import save_tool, update_tool
 from cluckwork.mcp.factories.reading import get_tool, list_tool
-from cluckwork.mcp.factories.subjects import subject_tool, transition_tool
+from cluckwork.mcp.factories.records import record_tool, shared_transition_tool, transition_tool
 
-__all__ = ["get_tool", "list_tool", "save_tool", "subject_tool", "transition_tool", "update_tool"]
+__all__ = [
+    "get_tool",
+    "list_tool",
+    "record_tool",
+    "save_tool",
+    "shared_transition_tool",
+    "transition_tool",
+    "update_tool",
+]

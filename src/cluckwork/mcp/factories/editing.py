@@ -6,27 +6,28 @@ from uuid import UUID
 
 from pydantic import Field
 
-from cluckwork.core.access import Policy
 from cluckwork.core.context import Context
 from cluckwork.core.errors import Invalid
 from cluckwork.core.inputs import Input, Partial, Ref, Version
-from cluckwork.core.register import Register
+from cluckwork.core.named import NamedRecords
 from cluckwork.core.upserts import MAX_BATCH, MatchOn, Saved, Upsert, saving
 from cluckwork.mcp.factories.parts import Service, choice, model_with, named, spelled
 from cluckwork.mcp.registry import Tools
 
 
 def save_tool(
-    tools: Tools, register: Register[Any], fields: type[Partial], description: str
+    tools: Tools, records: NamedRecords[Any], fields: type[Partial], description: str
 ) -> None:
     """`save_<kind>s`: create or partly update a batch, all or nothing, with a result for each."""
-    kind, save = register.kind, saving(register)
+    kind, save = records.kind.name, saving(records)
 
     async def run(ctx: Context, args: Any) -> Any:
         items = [Upsert(item.id, item.version, _changes(item, fields)) for item in args.items]
-        return await save(ctx, items, args.match_on)
+        return await save(
+            ctx, items, args.match_on, match_on_given="match_on" in args.model_fields_set
+        )
 
-    optional = [name for name in fields.model_fields if name not in register.required]
+    optional = [name for name in fields.model_fields if name not in records.required]
     keys = {
         "id": (UUID | None, Field(None, description="Updates that record.")),
         "version": (Version | None, Field(None, description="If given, a stale one fails.")),
@@ -39,9 +40,9 @@ def save_tool(
         "creates it, `none` always creates, `id` refuses them.",
     )
     shape = {"items": (list[item], batch), "match_on": (MatchOn, match_on)}  # type: ignore[valid-type]
-    saved = Saved[register.view]  # type: ignore[name-defined]
-    tools.write(mirrors=[f"create_{kind}", f"update_{kind}"], destructive=True)(
-        named(run, f"save_{kind}s", description, model_with("Save", Input, shape), saved)
+    saved = Saved[records.view]  # type: ignore[name-defined]
+    tools.write(mirrors=[f"create_{kind}", f"update_{kind}"], destructive=True, holds=["unusual"])(
+        named(run, f"save_{records.plural}", description, model_with("Save", Input, shape), saved)
     )
 
 
@@ -55,7 +56,7 @@ def update_tool(
     *,
     clearable: Sequence[str],
     target: str | None = None,
-    policy: Policy | None = None,
+    **options: Any,
 ) -> None:
     """A partial update, mirroring the route of the same name. `target` describes its `id`."""
 
@@ -65,7 +66,7 @@ def update_tool(
 
     key = {"id": (Ref, Field(description=target))} if target else {}
     arguments = model_with("Update", patch, key | _clear_field(clearable))
-    tools.write(policy=policy, mirrors=[name], destructive=True)(
+    tools.write(mirrors=[name], destructive=True, **options)(
         named(run, name, description, arguments, result)
     )
 

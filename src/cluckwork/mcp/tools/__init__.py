@@ -1,11 +1,13 @@
 """The tools, one module for each noun."""
 
-from cluckwork.mcp.registry import Tool
-from cluckwork.mcp.tools import commerce, farm, oversight, production
+from cluckwork.core.discovery import declared
+from cluckwork.mcp.registry import Tool, Tools
 
-GROUPS = [farm.tools, *commerce.GROUPS, *production.GROUPS, oversight.tools]
+
+def groups() -> list[Tools]:
+    return sorted(declared(Tools, __name__), key=lambda group: group.area != "Farm")
 
 
 def catalogue() -> list[Tool]:
     """Every tool, in the order in which it is listed."""
-    return [tool for group in GROUPS for tool in group.declared]
+    return [tool for group in groups() for tool in group.declared]

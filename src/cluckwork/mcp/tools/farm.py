@@ -1,12 +1,13 @@
-from cluckwork.core.access import ANY_ROLE, FARM_MANAGE, OWNER_ONLY
+from cluckwork.core.access import ADMIN_ONLY, ANY_ROLE, FARM_MANAGE, OWNER_ONLY
 from cluckwork.core.context import Context
 from cluckwork.core.inputs import Input
 from cluckwork.identity import farms
 from cluckwork.mcp.factories import update_tool
-from cluckwork.mcp.registry import Tools
+from cluckwork.mcp.registry import EVERY_TOOLSET, Tools
+from cluckwork.oversight.closed_periods import ClosedPeriod, Closing, close
 from cluckwork.oversight.farm import Overview, overview
 
-tools = Tools("Farm", write_scope=FARM_MANAGE)
+tools = Tools("Farm", write_scope=FARM_MANAGE, toolsets=EVERY_TOOLSET)
 
 
 @tools.read(
@@ -26,6 +27,16 @@ update_tool(
     farms.update,
     farms.FarmPatch,
     farms.FarmSettings,
-    clearable=["max_discount_percent"],
+    clearable=["max_discount_percent", "address", "tax_number", "how_to_pay"],
     policy=OWNER_ONLY,
+    toolsets=["setup"],
 )
+
+
+@tools.write(
+    policy=ADMIN_ONLY, mirrors=["close_books"], toolsets=["sales", "costs"], destructive=True
+)
+async def close_books(ctx: Context, args: Closing) -> ClosedPeriod:
+    """Month end: no money dated on or before this day can then be added, changed or voided. Only
+    an owner reopens. Returns the date."""
+    return await close(ctx, args)

@@ -1,31 +1,31 @@
 from cluckwork.core.access import ANY_ROLE
 from cluckwork.core.paging import Page, PageQuery
-from cluckwork.mcp.factories import subject_tool
-from cluckwork.mcp.registry import Tools
+from cluckwork.mcp.factories import record_tool
+from cluckwork.mcp.registry import EVERY_TOOLSET, Tools
 from cluckwork.oversight import history, transitions
-from cluckwork.oversight.subjects import SUBJECTS
+from cluckwork.oversight.kinds import KINDS
 
-tools = Tools("History", ANY_ROLE)
+tools = Tools("History", ANY_ROLE, toolsets=EVERY_TOOLSET)
 
-subject_tool(
+record_tool(
     tools,
     "read_history",
     """Who changed one record, found by kind and id? Returns its events, newest first: when, who,
     through which app, the fields changed and their values before and after, without free text.""",
     history.read,
-    list(SUBJECTS.values()),
+    list(KINDS.values()),
     Page[history.HistoryEvent],
     route="read_{kind}_history",
     query=PageQuery,
 )
 
-subject_tool(
+record_tool(
     tools,
     "list_allowed_transitions",
     """What may I do next with one record, found by kind and id? Returns its status and each move
     from it, with what blocks the move now. Make a move with that kind's transition tool.""",
     transitions.allowed,
-    [subject for subject in SUBJECTS.values() if subject.steps],
+    [kind for kind in KINDS.values() if kind.moves],
     transitions.Transitions,
     route="list_{kind}_transitions",
 )

@@ -6,8 +6,7 @@ from uuid import UUID
 from cluckwork.core import clock
 from cluckwork.core.access import ADMIN_ONLY
 from cluckwork.core.errors import Conflict, Invalid
-from cluckwork.core.inputs import WithReason
-from cluckwork.core.lifecycle import DELETED, check_version
+from cluckwork.core.kinds import check_version
 from cluckwork.core.service import writes
 from cluckwork.core.text import MAX_TEXT_LENGTH
 from cluckwork.core.transaction import Tx
@@ -16,12 +15,12 @@ from cluckwork.db.schema.production import daily_entries, entry_grades
 from cluckwork.production.entries import records
 from cluckwork.production.entries.counts import NUMBERS, Counts, check_day, check_possible
 from cluckwork.production.entries.inputs import Correction, NewEntry, grade_lines
-from cluckwork.production.entries.records import LIFECYCLE, DailyEntry
+from cluckwork.production.entries.records import DailyEntry
 from cluckwork.production.entries.storing import entry_row, line_rows, rewrite, settle
 from cluckwork.production.flocks import flocks
 
 
-@writes
+@writes("daily_entry.record")
 async def record(tx: Tx, data: NewEntry) -> DailyEntry:
     day = tx.not_in_future(data.date, "date")
     flock = await flocks.lock_unarchived(tx, data.flock)
@@ -40,32 +39,7 @@ async def record(tx: Tx, data: NewEntry) -> DailyEntry:
     return await settle(tx, flock, id, None, "created")
 
 
-@writes
-async def submit(tx: Tx, id: UUID) -> DailyEntry:
-    flock, entry = await records.lock(tx, id)
-    LIFECYCLE.check(tx, entry.status, "submitted")
-    flocks.refuse_archived(flock)
-    return await rewrite(tx, flock, entry, entry.counts(), "submitted", status="submitted")
-
-
-@writes
-async def delete(tx: Tx, id: UUID) -> DailyEntry:
-    _, entry = await records.lock(tx, id)
-    LIFECYCLE.check(tx, entry.status, DELETED)
-    await tx.execute("DELETE FROM daily_entries WHERE farm_id = :farm AND id = :id", id=id)
-    tx.audit("daily_entry", id, DELETED, before=entry)
-    return entry
-
-
-@writes
-async def void(tx: Tx, id: UUID, data: WithReason) -> DailyEntry:
-    flock, entry = await records.lock(tx, id)
-    LIFECYCLE.check(tx, entry.status, "voided")
-    columns = {"status": "voided", "reason": data.reason, "opening_birds": None}
-    return await rewrite(tx, flock, entry, entry.counts(), "voided", **columns)
-
-
-@writes
+@writes("daily_entry.correct")
 async def correct(tx: Tx, id: UUID, data: Correction) -> DailyEntry:
     tx.require(ADMIN_ONLY, "correct an entry")
     flock, entry = await records.lock(tx, id)

@@ -7,10 +7,9 @@ from uuid import UUID
 
 from pydantic import Field
 
-from cluckwork.core.access import ADMIN_ONLY, PRODUCTION_WRITE
 from cluckwork.core.errors import NotFound
 from cluckwork.core.inputs import AnyCase, Dates
-from cluckwork.core.lifecycle import DELETED, Lifecycle, Move
+from cluckwork.core.messages import msg
 from cluckwork.core.paging import Listing, Page, PageQuery
 from cluckwork.core.service import reads
 from cluckwork.core.transaction import Tx
@@ -21,12 +20,8 @@ from cluckwork.production.flocks import FlockFilter, flocks
 
 EntryStatus = Annotated[Literal["draft", "submitted", "voided"], AnyCase]
 
-LIFECYCLE = Lifecycle(
-    "daily_entry",
-    Move("draft", "submitted", PRODUCTION_WRITE),
-    Move("draft", DELETED, PRODUCTION_WRITE),
-    Move("submitted", "voided", ADMIN_ONLY, needs_reason=True),
-)
+
+NOUN = msg("daily entry")
 
 _ENTRIES = """
     SELECT e.*,
@@ -126,8 +121,8 @@ def show(tx: Tx, row: Row) -> DailyEntry:
 async def load(tx: Tx, id: UUID) -> DailyEntry:
     row = await tx.first(f"{_ENTRIES} AND e.id = :id", id=id)
     if row is None:
-        raise NotFound(LIFECYCLE.noun)
-    tx.require_flock(row["flock_id"], LIFECYCLE.noun)
+        raise NotFound(NOUN)
+    tx.require_flock(row["flock_id"], NOUN)
     return show(tx, row)
 
 

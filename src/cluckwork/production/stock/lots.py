@@ -7,13 +7,18 @@ from uuid import UUID
 
 from pydantic import Field
 
+from cluckwork.core.access import ANY_ROLE
 from cluckwork.core.errors import NotFound
 from cluckwork.core.inputs import AnyCase, Dates, Day, Input, Quantity, Ref, Text
+from cluckwork.core.kinds import RecordKind, name_in
+from cluckwork.core.messages import msg
 from cluckwork.core.paging import Listing, Page, PageQuery
 from cluckwork.core.service import reads, writes
 from cluckwork.core.transaction import Tx
 from cluckwork.core.values import Id, extended
 from cluckwork.db.connection import Row
+from cluckwork.db.schema.production import egg_lots
+from cluckwork.production import exports
 from cluckwork.production.flocks import FlockFilter, flocks
 from cluckwork.production.grades import grades
 from cluckwork.production.stock import ledger
@@ -143,4 +148,19 @@ async def add(tx: Tx, data: NewEggLot) -> ChangedLot:
     return extended(lot, ChangedLot, entered, entered.eggs)
 
 
-create = writes(add)
+create = writes("egg_lot.create")(add)
+
+KIND = RecordKind(
+    name="egg_lot",
+    noun=msg("egg lot"),
+    table=egg_lots,
+    label=name_in("grades", "grade_id"),
+    view=EggLot,
+    load=load,
+    title=lambda lot: msg("{grade}, laid {day}", grade=lot.grade, day=lot.laid_on),
+    readers=ANY_ROLE,
+    facts="grade flock laid_on eggs withheld",
+    exports=[exports.EGG_LOTS, exports.STOCK_MOVEMENTS],
+    api_path="/stock/lots",
+    page_path="/stock",
+)

@@ -18,13 +18,14 @@ from pydantic import Field
 from cluckwork.core import clock
 from cluckwork.core.access import ADMIN_ONLY
 from cluckwork.core.context import Context
+from cluckwork.core.data_sets import DataSet
 from cluckwork.core.errors import Invalid
 from cluckwork.core.inputs import AnyCase, Dates, unknown_names
 from cluckwork.core.transaction import Tx, transaction
 from cluckwork.db.connection import Row
 from cluckwork.db.database import BULK_READ
 from cluckwork.production.grades import grades
-from cluckwork.transfer.exports.data_sets import DATA_SETS, DataSet
+from cluckwork.transfer.exports.data_sets import DATA_SETS, SCOPE_OF
 from cluckwork.transfer.imports.entries import grade_field
 from cluckwork.transfer.writers import Value, Writer, writer_for
 
@@ -77,7 +78,7 @@ class Download:
 
 async def export_file(ctx: Context, name: str, options: ExportOptions) -> Download:
     ctx.caller.require(ADMIN_ONLY, "export the books")
-    names = _chosen(name, options)
+    names = _chosen(ctx, name, options)
     extension = extension_of(name, options)
     with ExitStack() as on_failure:
         file = on_failure.enter_context(TemporaryFile())
@@ -98,14 +99,15 @@ def extension_of(name: str, options: ExportOptions) -> str:
     return "zip" if (name, options.format) == (WHOLE_FARM, "csv") else options.format
 
 
-def _chosen(name: str, options: ExportOptions) -> list[str]:
+def _chosen(ctx: Context, name: str, options: ExportOptions) -> list[str]:
     if name == WHOLE_FARM:
-        return list(DATA_SETS)
+        return [each for each in DATA_SETS if ctx.caller.holds(SCOPE_OF[each])]
     if name not in DATA_SETS:
         told = unknown_names([name], [WHOLE_FARM, *DATA_SETS])
         raise Invalid("unknown_data_set", f"Data set: {told}.")
     if (options.date_from or options.date_to) and not DATA_SETS[name].dated_by:
         raise Invalid("invalid_input", f"An export of {name} has no dates. Leave them out.")
+    ctx.caller.require_scope(SCOPE_OF[name])
     return [name]
 
 

@@ -7,7 +7,7 @@ from uuid import UUID
 
 from cluckwork.core import clock
 from cluckwork.core.errors import Invalid
-from cluckwork.core.register import Changes, Register
+from cluckwork.core.named import Changes, NamedRecords
 from cluckwork.core.text import name_key
 from cluckwork.db.connection import Row
 from cluckwork.transfer.imports import keys
@@ -39,14 +39,14 @@ class Directory:
     def __init__(
         self,
         job: Job[Any],
-        register: Register[Any],
+        register: NamedRecords[Any],
         *,
         namesakes: bool = False,
         described: bool = False,
     ) -> None:
         """`described` says that the names are free text, which may vary beside one id."""
         self._job, self._tx = job, job.tx
-        self._register, self._noun = register, register.kind
+        self._register, self._noun = register, register.kind.name
         self._namesakes, self._described = namesakes, described
         self._by_code: dict[str, Row] = {}
         self._by_name: dict[str, list[Row]] = defaultdict(list)
@@ -54,7 +54,7 @@ class Directory:
         self.records: dict[UUID, Row] = {}
 
     async def load(self, mentions: Iterable[Mention]) -> None:
-        await self._tx.take_turns(f"save {self._noun}")
+        await self._tx.advisory_lock(f"save {self._noun}")
         distinct = list(dict.fromkeys(mentions))
         coded = {code: self._key(code) for code, _ in distinct if code}
         known = await keys.recall(self._tx, coded.values())

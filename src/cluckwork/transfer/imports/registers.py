@@ -8,7 +8,7 @@ from uuid import UUID
 
 from cluckwork.commerce.customers import CustomerFields, customers
 from cluckwork.commerce.products import ProductFields, products
-from cluckwork.core.register import Changes, Register
+from cluckwork.core.named import Changes, NamedRecords
 from cluckwork.core.text import name_key
 from cluckwork.core.transaction import Tx
 from cluckwork.db.connection import Row
@@ -53,13 +53,13 @@ async def import_products(job: Job[ProductRow]) -> None:
     await _save(job, products, directory, rows, matches)
 
 
-async def _open(job: Job[Any], register: Register[Any], directory: Directory) -> list[Any]:
+async def _open(job: Job[Any], register: NamedRecords[Any], directory: Directory) -> list[Any]:
     """The rows that can be saved, with the records that they mention loaded."""
     ids = Unique("id", "id.")
     for row in job.live_rows():
         with job.problems.caught(row.line):
             if not row.name:
-                raise bad_cell("name", f"It is empty. A {register.kind} must have a name.")
+                raise bad_cell("name", f"It is empty. A {register.kind.name} must have a name.")
             if row.id:
                 ids.check(row.line, row.id)
             for field, value in _filled(register, row).items():
@@ -81,7 +81,7 @@ async def _define_measures(job: Job[ProductRow], row: ProductRow) -> None:
     ):
         if name and not await register.names.find_if_any(job.tx, name):
             await register.add(job.tx, [{"name": name, **more}])
-            job.also_created(register.kind, name)
+            job.also_created(register.kind.name, name)
     unit = await units.find_spoken(job.tx, row.unit)
     if unit["eggs"] != row.eggs_per_unit:
         raise bad_cell(
@@ -126,7 +126,7 @@ def _match_namesakes(
 
 async def _save(
     job: Job[Any],
-    register: Register[Any],
+    register: NamedRecords[Any],
     directory: Directory,
     rows: Sequence[NamedRow],
     matches: dict[int, Row],
@@ -149,7 +149,7 @@ async def _save(
 
 
 async def _update(
-    job: Job[Any], register: Register[Any], directory: Directory, row: NamedRow, record: Row
+    job: Job[Any], register: NamedRecords[Any], directory: Directory, row: NamedRow, record: Row
 ) -> None:
     changes = _changes(job.tx, register, row, record)
     if _renames(row, record):
@@ -171,7 +171,9 @@ def _renames(row: NamedRow, record: Row) -> bool:
     return may_rename(row.id, record) and row.name != record["name"]
 
 
-async def _check(tx: Tx, register: Register[Any], changes: Changes, current: Row | None) -> None:
+async def _check(
+    tx: Tx, register: NamedRecords[Any], changes: Changes, current: Row | None
+) -> None:
     """Ask the register's rules before it writes, to learn which row and column they refuse."""
     if "grade" in changes:
         with blaming("grade"):
@@ -180,12 +182,12 @@ async def _check(tx: Tx, register: Register[Any], changes: Changes, current: Row
         await register.columns(tx, dict(changes), current)
 
 
-def _filled(register: Register[Any], row: NamedRow) -> Changes:
-    cells = {field: getattr(row, field) for field in _FIELDS[register.kind]}
+def _filled(register: NamedRecords[Any], row: NamedRow) -> Changes:
+    cells = {field: getattr(row, field) for field in _FIELDS[register.kind.name]}
     return {field: value for field, value in cells.items() if value is not None}
 
 
-def _changes(tx: Tx, register: Register[Any], row: NamedRow, record: Row) -> Changes:
+def _changes(tx: Tx, register: NamedRecords[Any], row: NamedRow, record: Row) -> Changes:
     def differs(field: str, value: Any) -> bool:
         if isinstance(value, Decimal):
             return bool(tx.minor_units(value) != record[f"{field}_minor"])

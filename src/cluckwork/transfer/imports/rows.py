@@ -9,7 +9,7 @@ from pydantic import AfterValidator, BeforeValidator
 from cluckwork.commerce.payments.records import Kind
 from cluckwork.core.inputs import Count, Day, Name, Quantity, TermsDays, Text
 from cluckwork.core.money import Amount, PositiveAmount
-from cluckwork.core.register import Status
+from cluckwork.core.named import Status
 from cluckwork.production.units import Eggs
 from cluckwork.transfer.imports import words
 from cluckwork.transfer.reading.columns import Holds, Row, column

@@ -61,7 +61,7 @@ async def import_file(
 
     # The arguments are what an idempotency key stands for.
     async def work(tx: Tx, sha256: str, options: ImportOptions) -> ImportSummary:
-        await tx.take_turns("import")  # Or two runs of one file could each find its rows new.
+        await tx.advisory_lock("import")  # Or two runs of one file could each find its rows new.
         job = Job(tx, kind, table, options, progress)
         await job.plan_afresh()
         _check_currency(job)
@@ -71,7 +71,7 @@ async def import_file(
         _audit(tx, job.summary, sha256)
         return job.summary
 
-    service = writes(work, operation=f"import.{kind}", returns=ImportSummary, mode=BULK_WRITE)
+    service = writes(f"import.{kind}", returns=ImportSummary, mode=BULK_WRITE)(work)
     summary = await service(ctx, hashlib.sha256(data).hexdigest(), options)
     if summary.created >= BATCH and not (summary.dry_run or ctx.attempt.replayed):
         await ctx.db.refresh_statistics()

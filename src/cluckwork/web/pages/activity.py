@@ -3,18 +3,17 @@
 from fastapi import Response
 
 from cluckwork.core.access import ADMIN_ONLY
-from cluckwork.core.audit import Kind
 from cluckwork.oversight import labels, trail
-from cluckwork.web.forms import Filled
+from cluckwork.oversight.kinds import AUDITED_KINDS
+from cluckwork.web.forms import RequestForm
 from cluckwork.web.pages.records import reading
 from cluckwork.web.routing import page_router
-from cluckwork.web.vocabulary import choices_of
 
 router = page_router()
 
 
 @router.get("/activity", dependencies=reading(ADMIN_ONLY))
-async def activity_page(form: Filled) -> Response:
+async def activity_page(form: RequestForm) -> Response:
     page = await form.find(trail.page, trail.TrailQuery, limit=30)
     named = await labels.read(form.ctx, page.items if page else [])
-    return form.show("activity.html", page=page, labels=named, kinds=choices_of(Kind))
+    return form.show("activity.html", page=page, labels=named, kinds=list(AUDITED_KINDS))

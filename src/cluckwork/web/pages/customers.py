@@ -12,11 +12,11 @@ from cluckwork.commerce.orders import records as orders
 from cluckwork.commerce.payments import records as payments
 from cluckwork.commerce.receivables import aging, statement
 from cluckwork.core.access import SALES_ACCESS, SALES_FLOW
-from cluckwork.core.register import NameQuery
+from cluckwork.core.named import NameQuery
 from cluckwork.web.choices import PAGE_ROWS, long_page
-from cluckwork.web.forms import Filled, Form
+from cluckwork.web.forms import Form, RequestForm
+from cluckwork.web.pages.named import add_named_pages
 from cluckwork.web.pages.records import reading
-from cluckwork.web.pages.registers import add_register_pages
 from cluckwork.web.routing import Ctx, page_router
 
 STATEMENT_DAYS = 90
@@ -30,7 +30,7 @@ async def suggest_customers(ctx: Ctx, query: Annotated[NameQuery, Query()]) -> R
 
 
 @router.get("/customers/{id}/statement", dependencies=reading(SALES_ACCESS))
-async def statement_page(form: Filled, id: UUID) -> Response:
+async def statement_page(form: RequestForm, id: UUID) -> Response:
     customer, today = await customers.get(form.ctx, id), form.ctx.farm.today()
     form.prefill(date_from=today - timedelta(STATEMENT_DAYS), date_to=today)
 
@@ -58,4 +58,4 @@ async def _account(form: Form, customer: Customer) -> dict[str, Any]:
     return values
 
 
-add_register_pages(router, customers, NewCustomer, CustomerPatch, SALES_FLOW, for_record=_account)
+add_named_pages(router, customers, NewCustomer, CustomerPatch, SALES_FLOW, for_record=_account)

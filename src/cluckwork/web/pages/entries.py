@@ -13,7 +13,7 @@ from cluckwork.production.entries.inputs import Correction, NewEntry
 from cluckwork.production.entries.records import DailyEntry
 from cluckwork.production.flocks import flocks
 from cluckwork.web.choices import unarchived
-from cluckwork.web.forms import Filled, Form, done, form_page
+from cluckwork.web.forms import Form, RequestForm, done, form_page
 from cluckwork.web.pages.records import reading, show_record
 from cluckwork.web.routing import page_router
 
@@ -24,16 +24,18 @@ router = page_router()
 
 
 @router.get("/entries", dependencies=reading(ANY_ROLE))
-async def daily_entries_page(form: Filled) -> Response:
+async def daily_entries_page(form: RequestForm) -> Response:
     page = await form.find(entries.page, entries.EntryQuery)
     return form.show("daily_entry/list.html", page=page, flocks=await unarchived(form.ctx, flocks))
 
 
 @form_page(router, "/entries/new", PRODUCTION_WRITE, ENTRIES_WRITE)
-async def record_daily_entry(form: Filled) -> Response:
+async def record_daily_entry(form: RequestForm) -> Response:
     if form.sent:
         with form.keeping_refusal():
-            entry = await recording.record(form.once, form.read(NewEntry, grades=_grades(form)))
+            entry = await recording.record(
+                form.write_ctx, form.read(NewEntry, grades=_grades(form))
+            )
             return done(f"/entries/{entry.id}", entry.status)
     laying = [each for each in await unarchived(form.ctx, flocks) if each.status == "active"]
     form.prefill(date=form.ctx.farm.today(), flock=laying[0].id if len(laying) == 1 else None)
@@ -41,30 +43,30 @@ async def record_daily_entry(form: Filled) -> Response:
 
 
 @router.get("/entries/{id}", dependencies=reading(ANY_ROLE))
-async def daily_entry_page(form: Filled, id: UUID) -> Response:
+async def daily_entry_page(form: RequestForm, id: UUID) -> Response:
     return await show_record(form, "daily_entry", await entries.get(form.ctx, id))
 
 
 @form_page(router, "/entries/{id}/edit", PRODUCTION_WRITE, ENTRIES_WRITE)
-async def replace_daily_entry(form: Filled, id: UUID) -> Response:
+async def replace_daily_entry(form: RequestForm, id: UUID) -> Response:
     entry = await entries.get(form.ctx, id)
     if form.sent:
         with form.keeping_refusal():
             same_day = {"flock": entry.flock_id, "date": entry.date, "mode": "replace"}
             data = form.read(NewEntry, grades=_grades(form), **same_day)
-            saved = await recording.record(form.once, data)
+            saved = await recording.record(form.write_ctx, data)
             return done(f"/entries/{saved.id}", saved.status)
     return await _show_form(form, entry, correcting=False)
 
 
 @form_page(router, "/entries/{id}/correct", ADMIN_ONLY, ENTRIES_WRITE)
-async def correct_daily_entry(form: Filled, id: UUID) -> Response:
+async def correct_daily_entry(form: RequestForm, id: UUID) -> Response:
     entry = await entries.get(form.ctx, id)
     if form.sent:
         with form.keeping_refusal():
             losses = {name: form.typed.get(name) or 0 for name in _LOSSES}  # Emptied means none.
             data = form.read(Correction, grades=_grades(form), **losses)
-            await recording.correct(form.once, id, data)
+            await recording.correct(form.write_ctx, id, data)
             return done(f"/entries/{id}")
     return await _show_form(form, entry, correcting=True)
 

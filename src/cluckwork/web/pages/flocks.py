@@ -19,9 +19,9 @@ from cluckwork.production.entries import records as entries
 from cluckwork.production.flocks import Flock, FlockPatch, FlockQuery, NewFlock, flocks
 from cluckwork.production.stock import tracing
 from cluckwork.web.choices import unarchived
-from cluckwork.web.forms import Filled, Form, done, form_page
+from cluckwork.web.forms import Form, RequestForm, done, form_page
+from cluckwork.web.pages.named import add_named_pages
 from cluckwork.web.pages.records import reading, show_record
-from cluckwork.web.pages.registers import add_register_pages
 from cluckwork.web.pages.today import laying
 from cluckwork.web.routing import page_router
 
@@ -39,40 +39,42 @@ async def _life_of(form: Form, flock: Flock) -> dict[str, Any]:
     }
 
 
-add_register_pages(
+add_named_pages(
     router, flocks, NewFlock, FlockPatch, ADMIN_ONLY, query=FlockQuery, for_record=_life_of
 )
 
 
 @form_page(router, "/flocks/{id}/birds", ADMIN_ONLY, FARM_MANAGE)
-async def record_bird_movement(form: Filled, id: UUID) -> Response:
+async def record_bird_movement(form: RequestForm, id: UUID) -> Response:
     flock = await flocks.get(form.ctx, id)
     if form.sent:
         with form.keeping_refusal():
-            await movements.move_birds(form.once, id, form.read(movements.NewBirdMovement))
+            await movements.move_birds(form.write_ctx, id, form.read(movements.NewBirdMovement))
             return done(f"/flocks/{id}")
     return form.show("flock/birds.html", flock=flock)
 
 
 @form_page(router, "/flocks/{id}/withdrawal", PRODUCTION_WRITE, ENTRIES_WRITE)
-async def record_withdrawal(form: Filled, id: UUID) -> Response:
+async def record_withdrawal(form: RequestForm, id: UUID) -> Response:
     flock = await flocks.get(form.ctx, id)
     if form.sent:
         with form.keeping_refusal():
-            made = await withdrawals.record(form.once, id, form.read(withdrawals.NewWithdrawal))
+            made = await withdrawals.record(
+                form.write_ctx, id, form.read(withdrawals.NewWithdrawal)
+            )
             return done(f"/withdrawals/{made.id}")
     form.prefill(date_from=form.ctx.farm.today())
     return form.show("withdrawal/form.html", flock=flock)
 
 
 @router.get("/withdrawals", dependencies=reading(ANY_ROLE))
-async def withdrawals_page(form: Filled) -> Response:
+async def withdrawals_page(form: RequestForm) -> Response:
     page = await form.find(withdrawals.page, withdrawals.WithdrawalQuery)
     return form.show("withdrawal/list.html", page=page, flocks=await unarchived(form.ctx, flocks))
 
 
 @router.get("/withdrawals/{id}", dependencies=reading(ANY_ROLE))
-async def withdrawal_page(form: Filled, id: UUID) -> Response:
+async def withdrawal_page(form: RequestForm, id: UUID) -> Response:
     record, sold = await withdrawals.get(form.ctx, id), None
     if record.status == "recorded" and form.ctx.caller.may(SALES_FLOW):
         days = {"date_from": record.date_from, "date_to": record.date_to}

@@ -14,7 +14,7 @@ from cluckwork.core.access import SALES_ACCESS, SALES_FLOW, SALES_WRITE
 from cluckwork.core.paging import PageQuery
 from cluckwork.production.units import units
 from cluckwork.web.choices import PAGE_ROWS, long_page, picked_customer, unarchived
-from cluckwork.web.forms import Filled, Form, done, form_page
+from cluckwork.web.forms import Form, RequestForm, done, form_page
 from cluckwork.web.pages.records import moved, reading, show_record
 from cluckwork.web.routing import page_router
 
@@ -24,13 +24,13 @@ router = page_router()
 
 
 @router.get("/orders", dependencies=reading(SALES_FLOW))
-async def orders_page(form: Filled) -> Response:
+async def orders_page(form: RequestForm) -> Response:
     page = await form.find(orders.page, orders.OrderQuery, **await picked_customer(form))
     return form.show("sales_order/list.html", page=page)
 
 
 @form_page(router, "/orders/new", SALES_FLOW, SALES_WRITE)
-async def create_sales_order(form: Filled) -> Response:
+async def create_sales_order(form: RequestForm) -> Response:
     given, action, priced = await _given(form), form.typed.get("action"), None
     if form.sent and action != "add_line":
         with form.keeping_refusal():
@@ -39,13 +39,13 @@ async def create_sales_order(form: Filled) -> Response:
                 priced = await selling.record_sale(form.ctx.attempting(dry_run=True), draft)
             else:
                 data = form.read(selling.NewSale, **given, confirm=action == "confirm")
-                sale = await selling.record_sale(form.once, data)
+                sale = await selling.record_sale(form.write_ctx, data)
                 return moved("sales_order", sale, sale.status)
     return await _show_form(form, form.rows(*_LINE), record=None, priced=priced)
 
 
 @router.get("/orders/{id}", dependencies=reading(SALES_FLOW))
-async def sales_order_page(form: Filled, id: UUID) -> Response:
+async def sales_order_page(form: RequestForm, id: UUID) -> Response:
     ctx = form.ctx
     order, applied = await orders.get(ctx, id), None
     if ctx.caller.may(SALES_ACCESS):
@@ -57,14 +57,14 @@ async def sales_order_page(form: Filled, id: UUID) -> Response:
 
 
 @form_page(router, "/orders/{id}/edit", SALES_FLOW, SALES_WRITE)
-async def update_sales_order(form: Filled, id: UUID) -> Response:
+async def update_sales_order(form: RequestForm, id: UUID) -> Response:
     order = await orders.get(form.ctx, id)
     shown = selling.DraftPatch.model_fields.keys() - {"customer", "lines"}
     form.prefill(customer_id=order.customer_id, **{name: getattr(order, name) for name in shown})
     given = await _given(form)
     if form.sent and form.typed.get("action") != "add_line":
         with form.keeping_refusal():
-            await selling.update_draft(form.once, id, form.read(selling.DraftPatch, **given))
+            await selling.update_draft(form.write_ctx, id, form.read(selling.DraftPatch, **given))
             return done(f"/orders/{id}")
     stored = [(line.product_id, line.quantity, line.unit, line.unit_price) for line in order.lines]
     rows = [dict(zip(_LINE, map(form.as_typed, line), strict=True)) for line in stored]

@@ -5,22 +5,23 @@ from uuid import UUID
 
 from fastapi import Response
 
-from cluckwork.core.access import FARM_READ, Policy
-from cluckwork.core.lifecycle import DELETED, VERBS
+from cluckwork.core.access import FARM_READ, Policy, Scope
+from cluckwork.core.kinds import DELETED, Move, RecordKind
 from cluckwork.core.paging import PageQuery
 from cluckwork.core.service import reads
 from cluckwork.http.access import role, scope
 from cluckwork.oversight import history, transitions
-from cluckwork.oversight.subjects import SUBJECTS, Subject
-from cluckwork.web.forms import Filled, Form, done, form_page
+from cluckwork.oversight.kinds import KINDS
+from cluckwork.web.forms import Form, RequestForm, done, form_page
 from cluckwork.web.places import PATHS, path_of
+from cluckwork.web.rendering import templates
 from cluckwork.web.routing import page_router
 
 router = page_router()
 
 
-def reading(policy: Policy) -> list[Any]:
-    return [role(policy), scope(FARM_READ)]
+def reading(policy: Policy, read_scope: Scope = FARM_READ) -> list[Any]:
+    return [role(policy), scope(read_scope)]
 
 
 async def show_record(form: Form, kind: str, record: Any, **values: Any) -> Response:
@@ -36,37 +37,36 @@ def moved(kind: str, record: Any, to: str) -> Response:
     return done(path_of(kind, record.id), "over_limit" if over_limit else to)
 
 
-def _add_history(subject: Subject) -> None:
-    kind, load = subject.kind, reads(subject.load)
-    path = path_of(kind, "{id}/history")
+def _add_history(kind: RecordKind) -> None:
+    name, load = kind.name, reads(kind.read)
+    access = reading(kind.readers, kind.read_scope)
 
-    @router.get(path, name=f"{kind}_history_page", dependencies=reading(subject.readers))
-    async def history_page(form: Filled, id: UUID) -> Response:
+    @router.get(path_of(name, "{id}/history"), name=f"{name}_history_page", dependencies=access)
+    async def history_page(form: RequestForm, id: UUID) -> Response:
         record = await load(form.ctx, id)
-        page = await form.find(lambda ctx, query: history.read(ctx, kind, id, query), PageQuery)
-        return form.show("history.html", kind=kind, record=record, page=page)
+        page = await form.find(lambda ctx, query: history.read(ctx, name, id, query), PageQuery)
+        return form.show("history.html", kind=name, record=record, page=page)
 
 
-def _add_move(subject: Subject, to: str, policy: Policy) -> None:
-    kind, step, load = subject.kind, subject.steps[to], reads(subject.load)
-    path = path_of(kind, "{id}/" + VERBS[to])
+def _add_move(kind: RecordKind, move: Move) -> None:
+    """A kind may extend `move.html` in a template of its own, named for the verb."""
+    name, load = kind.name, reads(kind.read)
+    path = path_of(name, "{id}/" + move.verb)
 
-    @form_page(router, path, policy, subject.write_scope, f"{VERBS[to]}_{kind}")
-    async def move(form: Filled, id: UUID) -> Response:
-        obstacle = None
+    @form_page(router, path, move.policy, kind.write_scope, f"{move.verb}_{name}")
+    async def make_move(form: RequestForm, id: UUID) -> Response:
         if form.sent:
             with form.keeping_refusal():
-                given = form.values(step.input) if step.input else {}
-                return moved(kind, await step.take(form.once, id, given), to)
-        else:
-            tried = (await transitions.allowed(form.ctx, kind, id)).transitions
-            obstacle = next((each for each in tried if each.to == to and not each.allowed), None)
+                given = form.values(move.input) if move.input else {}
+                return moved(name, await move.make(form.write_ctx, id, given), move.to)
         record = await load(form.ctx, id)
+        obstacle = None if form.sent else await transitions.obstacle(form.ctx, kind, id, move)
         form.prefill(version=getattr(record, "version", None))
-        return form.show("move.html", kind=kind, record=record, to=to, obstacle=obstacle)
+        template = templates.select_template([f"{name}/{move.verb}.html", "move.html"]).name
+        return form.show(str(template), kind=name, record=record, move=move, obstacle=obstacle)
 
 
-for each in SUBJECTS.values():
-    _add_history(each)
-    for state, movers in each.lifecycle.policies.items():
-        _add_move(each, state, movers)
+for _kind in KINDS.values():
+    _add_history(_kind)
+    for _move in _kind.targets.values():
+        _add_move(_kind, _move)

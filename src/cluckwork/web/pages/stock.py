@@ -11,7 +11,7 @@ from cluckwork.production.grades import grades
 from cluckwork.production.stock import levels, lots
 from cluckwork.production.units import units
 from cluckwork.web.choices import unarchived
-from cluckwork.web.forms import Filled, done, form_page
+from cluckwork.web.forms import RequestForm, done, form_page
 from cluckwork.web.pages.records import reading, show_record
 from cluckwork.web.routing import page_router
 
@@ -19,7 +19,7 @@ router = page_router()
 
 
 @router.get("/stock", dependencies=reading(ANY_ROLE))
-async def stock_page(form: Filled) -> Response:
+async def stock_page(form: RequestForm) -> Response:
     by_grade = await levels.read(form.ctx, levels.StockQuery())
     page = await form.find(lots.page, lots.LotQuery)
     named = await unarchived(form.ctx, grades)
@@ -27,10 +27,10 @@ async def stock_page(form: Filled) -> Response:
 
 
 @form_page(router, "/stock/new", ADMIN_ONLY, FARM_MANAGE)
-async def add_egg_lot(form: Filled) -> Response:
+async def add_egg_lot(form: RequestForm) -> Response:
     if form.sent:
         with form.keeping_refusal():
-            lot = await lots.create(form.once, form.read(lots.NewEggLot))
+            lot = await lots.create(form.write_ctx, form.read(lots.NewEggLot))
             return done(f"/stock/{lot.id}")
     return form.show(
         "egg_lot/form.html",
@@ -40,17 +40,17 @@ async def add_egg_lot(form: Filled) -> Response:
 
 
 @router.get("/stock/{id}", dependencies=reading(ANY_ROLE))
-async def egg_lot_page(form: Filled, id: UUID) -> Response:
+async def egg_lot_page(form: RequestForm, id: UUID) -> Response:
     lot = await lots.get(form.ctx, id)
     moved = await form.find(lambda ctx, query: movements.of_lot(ctx, id, query), PageQuery)
     return await show_record(form, "egg_lot", lot, movements=moved)
 
 
 @form_page(router, "/stock/{id}/adjust", ADMIN_ONLY, FARM_MANAGE)
-async def record_stock_movement(form: Filled, id: UUID) -> Response:
+async def record_stock_movement(form: RequestForm, id: UUID) -> Response:
     lot = await lots.get(form.ctx, id)
     if form.sent:
         with form.keeping_refusal():
-            await movements.move_eggs(form.once, id, form.read(movements.NewStockMovement))
+            await movements.move_eggs(form.write_ctx, id, form.read(movements.NewStockMovement))
             return done(f"/stock/{id}")
     return form.show("egg_lot/adjust.html", lot=lot, units=await unarchived(form.ctx, units))

@@ -13,7 +13,7 @@ from cluckwork.commerce.products import products
 from cluckwork.commerce.receivables import aging, summary
 from cluckwork.core.access import ADMIN_ONLY, ANY_ROLE, SALES_ACCESS
 from cluckwork.core.context import Context
-from cluckwork.core.register import NameQuery
+from cluckwork.core.named import NameQuery
 from cluckwork.production import report
 from cluckwork.production.entries import records as entries
 from cluckwork.production.flocks import flocks
@@ -35,8 +35,8 @@ router = page_router()
 async def today_page(request: Request, ctx: Ctx) -> Response:
     today = ctx.farm.today()
     if ctx.caller.may(ADMIN_ONLY) and await _is_new(ctx):
-        registers = (flocks, products, customers)
-        has = {r.kind: (await r.page(ctx, NameQuery(limit=1))).items for r in registers}
+        named = (flocks, products, customers)
+        has = {r.kind.name: (await r.page(ctx, NameQuery(limit=1))).items for r in named}
         return render(request, "today/first_steps.html", has=has)
     unrecorded = report.ProductionQuery(date_from=today, missing_only=True, limit=LIST_ROWS)
     return render(

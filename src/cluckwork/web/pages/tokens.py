@@ -9,7 +9,7 @@ from cluckwork.http.runtime import runtime_of
 from cluckwork.identity import tokens
 from cluckwork.identity.connections import usable_scopes
 from cluckwork.identity.once import spend_key
-from cluckwork.web.forms import Filled, done, form_page
+from cluckwork.web.forms import RequestForm, done, form_page
 from cluckwork.web.pages.records import reading
 from cluckwork.web.pages.users import confirmed
 from cluckwork.web.routing import page_router
@@ -20,12 +20,12 @@ router = page_router()
 
 
 @router.get(PATH, dependencies=reading(ANY_ROLE))
-async def tokens_page(form: Filled) -> Response:
+async def tokens_page(form: RequestForm) -> Response:
     return form.show("settings/tokens.html", tokens=await tokens.list_personal(form.ctx))
 
 
 @form_page(router, f"{PATH}/new", ANY_ROLE, FARM_READ)
-async def create_token(form: Filled) -> Response:
+async def create_token(form: RequestForm) -> Response:
     caller = form.ctx.caller
     ticked = form.fields.getlist("scopes") if form.sent else [FARM_READ.name]
     if form.sent:
@@ -39,6 +39,6 @@ async def create_token(form: Filled) -> Response:
 
 
 @router.post(PATH + "/{id}/revoke", dependencies=reading(ANY_ROLE))
-async def revoke_token(form: Filled, id: UUID) -> Response:
-    await tokens.revoke(form.once, id)
+async def revoke_token(form: RequestForm, id: UUID) -> Response:
+    await tokens.revoke(form.write_ctx, id)
     return done(PATH, "revoked")

@@ -11,7 +11,7 @@ from cluckwork.http.bodies import MAX_BODY_BYTES, BoundedRequest
 from cluckwork.transfer.exports import DATA_SETS, WHOLE_FARM, ExportOptions, export_file
 from cluckwork.transfer.imports import KINDS, ImportKind, ImportOptions, fields_of, import_file
 from cluckwork.transfer.reading.table import MAX_FILE_BYTES
-from cluckwork.web.forms import Filled, Form, form_page
+from cluckwork.web.forms import Form, RequestForm, form_page
 from cluckwork.web.routing import PageRoute, page_router
 
 
@@ -38,12 +38,12 @@ uploads = page_router(route_class=UploadRoute)
 
 
 @form_page(uploads, "/settings/import", ADMIN_ONLY, FARM_MANAGE)
-async def import_spreadsheet(form: Filled) -> Response:
+async def import_spreadsheet(form: RequestForm) -> Response:
     summary = None
     if form.sent:
         with form.keeping_refusal():
             for_real = form.typed.get("action") == "import"
-            ctx = form.once if for_real else form.ctx.attempting(dry_run=True)
+            ctx = form.write_ctx if for_real else form.ctx.attempting(dry_run=True)
             mapped = [line for line in form.typed.get("map", "").splitlines() if line.strip()]
             kind, options = form.read(_Contents).kind, form.read(ImportOptions, map=mapped)
             summary = await import_file(ctx, kind, await _file(form), options)
@@ -52,7 +52,7 @@ async def import_spreadsheet(form: Filled) -> Response:
 
 
 @form_page(router, "/settings/export", ADMIN_ONLY, FARM_READ)
-async def export_books(form: Filled) -> Response:
+async def export_books(form: RequestForm) -> Response:
     if form.sent:
         with form.keeping_refusal():
             name = form.typed.get("data_set", WHOLE_FARM)

@@ -14,7 +14,7 @@ from cluckwork.identity.once import spend_key
 from cluckwork.production.assignments import assign_flocks
 from cluckwork.production.flocks import flocks
 from cluckwork.web.choices import unarchived
-from cluckwork.web.forms import Filled, Form, done, form_page
+from cluckwork.web.forms import Form, RequestForm, done, form_page
 from cluckwork.web.pages.records import reading
 from cluckwork.web.routing import page_router
 
@@ -34,17 +34,17 @@ class _Flocks(Input):
 async def confirmed(form: Form) -> Context:
     """The context to write with, once the caller has given their password."""
     await sessions.confirm_password(form.ctx, str(form.fields.get("password", "")))
-    return form.once
+    return form.write_ctx
 
 
 @router.get(PATH, dependencies=reading(OWNER_ONLY))
-async def users_page(form: Filled) -> Response:
+async def users_page(form: RequestForm) -> Response:
     everyone, named = await users.list_all(form.ctx), await unarchived(form.ctx, flocks)
     return form.show("settings/users.html", users=everyone, flocks=named)
 
 
 @form_page(router, f"{PATH}/new", OWNER_ONLY, FARM_MANAGE)
-async def create_user(form: Filled) -> Response:
+async def create_user(form: RequestForm) -> Response:
     if form.sent:
         with form.keeping_refusal():
             data = form.read(users.NewUser, password=None)  # The one on the form is the owner's.
@@ -79,7 +79,7 @@ def _add_change(change: str, make: Callable[[Form, UUID], Awaitable[Response | N
     name = f"user_{change.replace('-', '_')}"
 
     @form_page(router, f"{PATH}/{{id}}/{change}", OWNER_ONLY, FARM_MANAGE, name)
-    async def change_user(form: Filled, id: UUID) -> Response:
+    async def change_user(form: RequestForm, id: UUID) -> Response:
         user = next((each for each in await users.list_all(form.ctx) if each.id == id), None)
         if user is None:
             raise NotFound("user")

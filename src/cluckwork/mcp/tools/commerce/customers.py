@@ -1,13 +1,13 @@
 from cluckwork.commerce.customers import CustomerFields, CustomerName, customers, list_names
 from cluckwork.core.access import SALES_FLOW, SALES_WRITE
 from cluckwork.core.context import Context
+from cluckwork.core.named import NameQuery
 from cluckwork.core.paging import Page
-from cluckwork.core.register import NameQuery
 from cluckwork.mcp.factories import get_tool, save_tool, transition_tool
 from cluckwork.mcp.registry import Tools
-from cluckwork.oversight.subjects import SUBJECTS
+from cluckwork.oversight.kinds import KINDS
 
-tools = Tools("Customers", SALES_FLOW, SALES_WRITE)
+tools = Tools("Customers", SALES_FLOW, SALES_WRITE, toolsets=["sales"])
 
 
 @tools.read(mirrors=["list_customers"])
@@ -34,7 +34,7 @@ save_tool(
 
 transition_tool(
     tools,
-    SUBJECTS["customer"],
+    KINDS["customer"],
     """Archive a customer, make one active again, or delete one never used (owner or manager).
     Returns the customer. An archived one can pay but not order.""",
 )

@@ -7,13 +7,12 @@ from cluckwork.core.context import Context
 from cluckwork.core.paging import Page
 from cluckwork.mcp.factories import transition_tool, update_tool
 from cluckwork.mcp.registry import Tools
-from cluckwork.mcp.tools.commerce.payments import Repeatable
-from cluckwork.oversight.subjects import SUBJECTS
+from cluckwork.oversight.kinds import KINDS
 
-tools = Tools("Orders", SALES_FLOW, SALES_WRITE)
+tools = Tools("Orders", SALES_FLOW, SALES_WRITE, toolsets=["sales"])
 
 
-class SaleArgs(Repeatable, selling.NewSale):
+class SaleArgs(selling.NewSale):
     confirm: bool = Field(True, description="False holds it as a draft, which reserves no eggs.")
 
 
@@ -25,14 +24,14 @@ async def list_sales_orders(ctx: Context, args: records.OrderQuery) -> Page[reco
     return await records.page(ctx, args)
 
 
-@tools.write(mirrors=["create_sales_order"])
+@tools.write(mirrors=["create_sales_order"], holds=["duplicate", "unusual"])
 async def record_sale(ctx: Context, args: SaleArgs) -> Sale:
     """Sell to a customer in one step: price the lines, draw the eggs and take any payment. Or
     hold the order as a draft for a later day. Returns the order and, except to workers, what the
     customer now owes, their credit left and any limit exceeded. To ask whether a customer can take
     more on credit or at a discount, use dry_run (with any discount_reason). Product names are in
     cluckwork_list_products."""
-    return await selling.record_sale(ctx, args, hold_duplicate=not args.allow_duplicate)
+    return await selling.record_sale(ctx, args)
 
 
 update_tool(
@@ -49,7 +48,7 @@ update_tool(
 
 transition_tool(
     tools,
-    SUBJECTS["sales_order"],
+    KINDS["sales_order"],
     """Confirm a draft order (draws its eggs; takes order_date, a discount reason and a payment),
     cancel or delete a draft, or void a confirmed order (owner or manager; returns its eggs).
     Returns the order.""",

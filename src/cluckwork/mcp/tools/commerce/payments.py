@@ -11,29 +11,23 @@ from cluckwork.core.inputs import AnyCase, Input, Ref
 from cluckwork.core.paging import Page, PageQuery
 from cluckwork.mcp.factories import transition_tool
 from cluckwork.mcp.registry import Tools, Variant
-from cluckwork.oversight.subjects import SUBJECTS
+from cluckwork.oversight.kinds import KINDS
 
 M = TypeVar("M", bound=Input)
 
-tools = Tools("Payments", SALES_ACCESS, SALES_WRITE)
-
-
-class Repeatable(Input):
-    allow_duplicate: bool = Field(
-        False, description="After `possible_duplicate`, if the user says it really is another."
-    )
+tools = Tools("Payments", SALES_ACCESS, SALES_WRITE, toolsets=["sales"])
 
 
 class OrderPaymentsArgs(PageQuery):
     order: Ref = Field(description="The order's id or reference.")
 
 
-class PaymentArgs(Repeatable, receiving.CustomerPaymentInput):
+class PaymentArgs(receiving.CustomerPaymentInput):
     customer: Ref | None = Field(None, description="Name or id. Give this or `order`.")
     order: Ref | None = Field(None, description="Id or reference, to pay only that order.")
 
 
-class CreditArgs(Repeatable, credit_notes.CreditFields):
+class CreditArgs(credit_notes.CreditFields):
     kind: Annotated[Literal["credit_note", "refund"], AnyCase] = Field(
         "credit_note", description="`credit_note` or `refund`."
     )
@@ -56,7 +50,7 @@ async def list_payments(ctx: Context, args: records.PaymentQuery) -> records.Pay
     return await records.page(ctx, args)
 
 
-@tools.write(mirrors=["pay_account", "pay_order"])
+@tools.write(mirrors=["pay_account", "pay_order"], holds=["duplicate", "unusual"])
 async def record_payment(ctx: Context, args: PaymentArgs) -> Receipt:
     """Record money received. For a customer it settles their open orders, oldest due first; for
     one order it may not overpay. Returns the payment's id, its allocations to orders and what the
@@ -67,7 +61,6 @@ async def record_payment(ctx: Context, args: PaymentArgs) -> Receipt:
         args,
         customer=args.customer,
         order=args.order,
-        hold_duplicate=not args.allow_duplicate,
     )
 
 
@@ -77,20 +70,20 @@ async def record_payment(ctx: Context, args: PaymentArgs) -> Receipt:
         Variant({"kind": "credit_note"}, ADMIN_ONLY, "create_credit_note"),
         Variant({"kind": "refund"}, ADMIN_ONLY, "create_refund"),
     ],
+    holds=["duplicate", "unusual"],
 )
 async def record_credit(ctx: Context, args: CreditArgs) -> Receipt:
     """A credit note reduces what a customer owes (returns, cracked eggs, a bad debt), by an amount
     or by lines of goods; it is not cash. A refund pays out credit that the customer holds, and
     needs an amount and a method. Returns the record, its allocations and what is now owed."""
-    hold = not args.allow_duplicate
     if args.kind == "refund":
         if args.lines or args.order:
             raise Invalid("invalid_input", "A refund takes a customer, not lines or an order.")
-        return await refunds.issue(ctx, args.customer, _narrowed(args, refunds.NewRefund), hold)
+        return await refunds.issue(ctx, args.customer, _narrowed(args, refunds.NewRefund))
     if args.method:
         raise Invalid("invalid_input", "method: a credit note has none. Is the kind `refund`?")
     note = _narrowed(args, credit_notes.NewCreditNote)
-    return await credit_notes.issue(ctx, args.customer, note, hold)
+    return await credit_notes.issue(ctx, args.customer, note)
 
 
 def _narrowed(args: Input, model: type[M]) -> M:
@@ -101,7 +94,7 @@ def _narrowed(args: Input, model: type[M]) -> M:
 
 transition_tool(
     tools,
-    SUBJECTS["payment"],
+    KINDS["payment"],
     """Void a payment, credit note or refund, which undoes its effect. They are never edited: to
     fix a wrong amount or customer, void it and record it again. Returns it with what is now owed.
     Ids are in cluckwork_list_payments.""",

@@ -2,9 +2,9 @@ from cluckwork.commerce.products import ProductFields, products
 from cluckwork.core.access import ADMIN_ONLY, ANY_ROLE, FARM_MANAGE
 from cluckwork.mcp.factories import list_tool, save_tool, transition_tool
 from cluckwork.mcp.registry import Tools
-from cluckwork.oversight.subjects import SUBJECTS
+from cluckwork.oversight.kinds import KINDS
 
-tools = Tools("Products", ADMIN_ONLY, FARM_MANAGE)
+tools = Tools("Products", ADMIN_ONLY, FARM_MANAGE, toolsets=["setup"])
 
 list_tool(
     tools,
@@ -12,6 +12,7 @@ list_tool(
     """The price list. Returns products by name, each with its price, grade, unit and eggs per
     unit. Filters: search, status. Sell them with cluckwork_record_sale.""",
     policy=ANY_ROLE,
+    toolsets=["sales", "setup"],
 )
 
 save_tool(
@@ -24,6 +25,6 @@ save_tool(
 
 transition_tool(
     tools,
-    SUBJECTS["product"],
+    KINDS["product"],
     "Archive a product, make one active again, or delete one never sold. Returns the product.",
 )

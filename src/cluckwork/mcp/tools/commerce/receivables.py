@@ -7,7 +7,7 @@ from cluckwork.core.inputs import Ref
 from cluckwork.core.paging import Page
 from cluckwork.mcp.registry import Tools
 
-tools = Tools("Receivables", SALES_ACCESS)
+tools = Tools("Receivables", SALES_ACCESS, toolsets=["sales"])
 
 
 class StatementArgs(statement.StatementQuery):

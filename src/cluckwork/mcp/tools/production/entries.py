@@ -7,14 +7,14 @@ from cluckwork.core.context import Context
 from cluckwork.core.paging import Page
 from cluckwork.mcp.factories import transition_tool
 from cluckwork.mcp.registry import Tools
-from cluckwork.oversight.subjects import SUBJECTS
+from cluckwork.oversight.kinds import KINDS
 from cluckwork.production import report
 from cluckwork.production.entries import recording
 from cluckwork.production.entries import records as entries
 from cluckwork.production.entries.inputs import Correction, NewEntry
 from cluckwork.production.entries.records import DailyEntry
 
-tools = Tools("Daily entries", PRODUCTION_WRITE, ENTRIES_WRITE)
+tools = Tools("Daily entries", PRODUCTION_WRITE, ENTRIES_WRITE, toolsets=["production"])
 
 
 class CorrectionArgs(Correction):
@@ -56,7 +56,7 @@ async def correct_daily_entry(ctx: Context, args: CorrectionArgs) -> DailyEntry:
 
 transition_tool(
     tools,
-    SUBJECTS["daily_entry"],
+    KINDS["daily_entry"],
     """Submit a draft, which puts its eggs in stock, or delete it. A manager can void a submitted
     entry whose eggs are all still there. Returns the entry.""",
 )

@@ -5,11 +5,11 @@ from cluckwork.core.context import Context
 from cluckwork.core.inputs import Ref
 from cluckwork.mcp.factories import list_tool, save_tool, transition_tool
 from cluckwork.mcp.registry import Tools
-from cluckwork.oversight.subjects import SUBJECTS
+from cluckwork.oversight.kinds import KINDS
 from cluckwork.production import movements
 from cluckwork.production.flocks import Flock, FlockFields, FlockQuery, flocks
 
-tools = Tools("Flocks", ADMIN_ONLY, FARM_MANAGE)
+tools = Tools("Flocks", ADMIN_ONLY, FARM_MANAGE, toolsets=["production"])
 
 
 class BirdMovementArgs(movements.NewBirdMovement):
@@ -36,7 +36,7 @@ save_tool(
 
 transition_tool(
     tools,
-    SUBJECTS["flock"],
+    KINDS["flock"],
     """Mark a flock depleted (its birds have left), archive it, make it active again, or delete one
     with no records. Returns the flock. Its last day becomes today: set an earlier depleted_on with
     cluckwork_save_flocks.""",

@@ -1,11 +1,11 @@
 from cluckwork.core.access import ADMIN_ONLY, FARM_MANAGE
 from cluckwork.mcp.factories import save_tool, transition_tool
 from cluckwork.mcp.registry import Tools
-from cluckwork.oversight.subjects import SUBJECTS
+from cluckwork.oversight.kinds import KINDS
 from cluckwork.production.grades import GradeFields, grades
 from cluckwork.production.units import UnitFields, units
 
-tools = Tools("Grades and units", ADMIN_ONLY, FARM_MANAGE)
+tools = Tools("Grades and units", ADMIN_ONLY, FARM_MANAGE, toolsets=["setup"])
 
 save_tool(
     tools,
@@ -17,7 +17,7 @@ save_tool(
 
 transition_tool(
     tools,
-    SUBJECTS["grade"],
+    KINDS["grade"],
     "Archive a grade, make one active again, or delete one never used. Returns the grade.",
 )
 
@@ -31,6 +31,6 @@ save_tool(
 
 transition_tool(
     tools,
-    SUBJECTS["unit"],
+    KINDS["unit"],
     "Archive a unit, make one active again, or delete one that no product uses. Returns the unit.",
 )

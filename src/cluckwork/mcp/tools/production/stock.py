@@ -12,7 +12,7 @@ from cluckwork.mcp.registry import Tools, Variant
 from cluckwork.production import movements
 from cluckwork.production.stock import levels, lots, tracing
 
-tools = Tools("Stock", ANY_ROLE, FARM_MANAGE)
+tools = Tools("Stock", ANY_ROLE, FARM_MANAGE, toolsets=["production"])
 
 
 class MovementsArgs(PageQuery):

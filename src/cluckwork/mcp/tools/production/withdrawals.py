@@ -6,11 +6,11 @@ from cluckwork.core.inputs import Ref
 from cluckwork.core.paging import Page
 from cluckwork.mcp.factories import transition_tool
 from cluckwork.mcp.registry import Tools
-from cluckwork.oversight.subjects import SUBJECTS
+from cluckwork.oversight.kinds import KINDS
 from cluckwork.production import withdrawals
 from cluckwork.production.withdrawals import RecordedWithdrawal, Withdrawal, WithdrawalQuery
 
-tools = Tools("Withdrawals", PRODUCTION_WRITE, ENTRIES_WRITE)
+tools = Tools("Withdrawals", PRODUCTION_WRITE, ENTRIES_WRITE, toolsets=["production"])
 
 
 class WithdrawalArgs(withdrawals.NewWithdrawal):
@@ -34,7 +34,7 @@ async def record_withdrawal(ctx: Context, args: WithdrawalArgs) -> RecordedWithd
 
 transition_tool(
     tools,
-    SUBJECTS["withdrawal"],
+    KINDS["withdrawal"],
     """Void a withdrawal entered by mistake, which makes its eggs sellable. One that has run its
     course needs nothing. Returns it.""",
     policy=ADMIN_ONLY,

@@ -3,6 +3,8 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
 from typing import Annotated, Any, ClassVar, Generic, Literal, TypeVar
 from uuid import UUID
 
@@ -12,10 +14,10 @@ from sqlalchemy import Table
 
 from cluckwork.core import clock
 from cluckwork.core.access import Policy
-from cluckwork.core.audit import Kind
 from cluckwork.core.errors import Conflict, Invalid, Unavailable
 from cluckwork.core.inputs import AnyCase, Name, Partial, Ref
-from cluckwork.core.lifecycle import DELETED, Lifecycle, Move, check_version
+from cluckwork.core.kinds import DELETED, Move, RecordKind, check_version, deleting
+from cluckwork.core.messages import FieldName, all_of, msg
 from cluckwork.core.names import Names
 from cluckwork.core.paging import Listing, Page, PageQuery
 from cluckwork.core.service import reads, writes
@@ -46,36 +48,57 @@ class NameQuery(PageQuery):
         return {"search": search, "status": self.status, "unarchived": not self.status}
 
 
-def archivable(kind: Kind, policy: Policy, deleting: Policy) -> Lifecycle:
-    return Lifecycle(
-        kind,
-        Move("active", "archived", policy),
-        Move("archived", "active", policy),
-        Move("active", DELETED, deleting),
-        Move("archived", DELETED, deleting),
+def archiving(source: str, policy: Policy) -> Move:
+    about = msg(
+        "It will no longer be offered for new records. Its past stays, "
+        "and you can activate it again."
+    )
+    return Move(source, "archived", policy, "archive", about)
+
+
+def activating(source: str, policy: Policy) -> Move:
+    return Move(
+        source, "active", policy, "activate", msg("It will be offered for new records again.")
     )
 
 
-class Register(ABC, Generic[View]):
-    """A subclass names its table and fills in the hooks. `__init__` lists the public services."""
+def archivable(policy: Policy, deleters: Policy) -> list[Move]:
+    return [
+        archiving("active", policy),
+        activating("archived", policy),
+        deleting("active", deleters),
+        deleting("archived", deleters),
+    ]
 
-    lifecycle: ClassVar[Lifecycle]
-    table: ClassVar[Table]
+
+class NamedRecords(ABC, Generic[View]):
+    """A subclass declares its kind and fills in the hooks. `__init__` lists the public services."""
+
+    kind: RecordKind  # `__init__` adds what is the same for all named records.
     select: ClassVar[str]  # Reads the table as `r`, and ends in a WHERE clause.
     required: ClassVar[tuple[str, ...]] = ("name",)
-    marks: ClassVar[str] = ""
+    guarded: ClassVar[tuple[str, ...]] = ()  # See `hold_overwrite`.
+    distinguishing: ClassVar[str] = ""  # Columns that tell namesakes apart.
     most: ClassVar[int | None] = None  # For records that are always listed whole.
-    view: type[View]
 
     def __init__(self) -> None:
-        self.kind: Kind = self.lifecycle.kind
-        self.names = Names(self.kind, self.table.name, self.select, self.marks)
-        self._listing = Listing(self.kind, self.select, BY_NAME, NAME_FILTERS)
+        kind, name = self.kind, self.kind.name
+        assert kind.table is not None and kind.view
+        self.table: Table = kind.table
+        self.view: type[View] = kind.view
+        self.plural = self.table.name  # In the names of routes and tools.
+        self.names = Names(kind.noun, self.table.name, self.select, self.distinguishing)
+        self._listing = Listing(name, self.select, BY_NAME, NAME_FILTERS)
         self.page = reads(self._page)
         self.get = reads(self.load)
-        self.create = writes(self._create, operation=f"{self.kind}.create", returns=self.view)
-        self.update = writes(self._update, operation=f"{self.kind}.update", returns=self.view)
-        self.move = writes(self.apply_move, operation=f"{self.kind}.move", returns=self.view)
+        self.create = writes(f"{name}.create", returns=self.view)(self._create)
+        self.update = writes(f"{name}.update", returns=self.view)(self._update)
+        self.move = writes(f"{name}.move", returns=self.view)(self.apply_move)
+        moves = [
+            move if move.service else replace(move, service=partial(self.move, to=move.to))
+            for move in kind.moves
+        ]
+        self.kind = replace(kind, load=self.load, label="r.name", found_by="name", moves=moves)
 
     @abstractmethod
     def show(self, tx: Tx, row: Row) -> View: ...
@@ -86,6 +109,22 @@ class Register(ABC, Generic[View]):
 
     async def after_adding(self, tx: Tx, ids: list[UUID]) -> None:
         """Make the rows that accompany new records."""
+
+    def hold_overwrite(self, tx: Tx, current: Row, changes: Changes) -> None:
+        """Saving by name may mean a new record. Hold it if it would replace a guarded field."""
+        replaced = [
+            n for n in self.guarded if current[n] and changes.get(n, current[n]) != current[n]
+        ]
+        if replaced:
+            tx.hold(
+                msg(
+                    'There is already a {noun} "{name}", and this would replace its {fields}. '
+                    "To add another of that name, use match_on `none`.",
+                    noun=self.kind.noun,
+                    name=current["name"],
+                    fields=all_of(map(FieldName, replaced)),
+                )
+            )
 
     def visible_ids(self, tx: Tx) -> list[UUID] | None:
         return None
@@ -99,7 +138,12 @@ class Register(ABC, Generic[View]):
     def refuse_archived(self, row: Row) -> Row:
         if row["status"] == "archived":
             raise Invalid(
-                "archived", f'The {self.kind} "{row["name"]}" is archived. Make it active first.'
+                "archived",
+                msg(
+                    'The {noun} "{name}" is archived. Make it active first.',
+                    noun=self.kind.noun,
+                    name=row["name"],
+                ),
             )
         return row
 
@@ -139,7 +183,7 @@ class Register(ABC, Generic[View]):
             await tx.execute(lock, ids=[busy])
         raise Unavailable(
             "unavailable",
-            f"These {self.kind}s are in constant use. Try again, or save fewer at once.",
+            msg("These records are in constant use. Try again, or save fewer at once."),
         )
 
     async def add(self, tx: Tx, items: Sequence[Changes]) -> list[Row]:
@@ -151,13 +195,32 @@ class Register(ABC, Generic[View]):
         if self.most:
             count = await tx.value(f"SELECT count(*) FROM {self.table.name} WHERE farm_id = :farm")
             if count > self.most:
-                raise Invalid("too_many", f"A farm can have at most {self.most} {self.kind}s.")
+                raise Invalid(
+                    "too_many", msg("A farm can have at most {most} of these.", most=self.most)
+                )
         ids = [row["id"] for row in rows]
         await self.after_adding(tx, ids)
         added = {r["id"]: r for r in await tx.all(f"{self.select} AND r.id = ANY(:ids)", ids=ids)}
         for id in ids:
-            tx.audit(self.kind, id, "created", after=self.show(tx, added[id]))
+            tx.audit(self.kind.name, id, "created", after=self.show(tx, added[id]))
         return [added[id] for id in ids]
+
+    async def hold_lookalike(self, tx: Tx, added: Row, *, namesake_meant: bool = False) -> None:
+        """A new name that is nearly that of another record is probably that record, misspelt."""
+        if not tx.holds_unusual:
+            return
+        others = await self.names.lookalikes(tx, added["id"], added["name"])
+        if others := [
+            each for each in others if not namesake_meant or name_key(each) != added["name_key"]
+        ]:
+            tx.hold(
+                msg(
+                    'The new {noun} "{name}" looks like {others}, which the book already has.',
+                    noun=self.kind.noun,
+                    name=added["name"],
+                    others=all_of(f'"{each}"' for each in others),
+                )
+            )
 
     async def change(self, tx: Tx, current: Row, changes: Changes) -> Row:
         """Edit a locked record. Giving it the values that it has writes nothing."""
@@ -171,12 +234,12 @@ class Register(ABC, Generic[View]):
         with self._unique_names():
             await tx.update(self.table, current["id"], values)
         row = await self.find(tx, current["id"])
-        tx.audit(self.kind, row["id"], action, self.show(tx, current), self.show(tx, row))
+        tx.audit(self.kind.name, row["id"], action, self.show(tx, current), self.show(tx, row))
         return row
 
     async def apply_move(self, tx: Tx, ref: Ref, to: str) -> View:
         current = await self.lock(tx, ref)
-        self.lifecycle.check(tx, current["status"], to)
+        self.kind.check_move(tx, current["status"], to)
         if to != DELETED:
             return self.show(tx, await self.store(tx, current, {"status": to}, to))
         try:
@@ -186,9 +249,13 @@ class Register(ABC, Generic[View]):
             )
         except asyncpg.ForeignKeyViolationError:
             raise Conflict(
-                "in_use", f"This {self.kind} has been used, so it stays. Archive it instead."
+                "in_use",
+                msg(
+                    "This {noun} has been used, so it stays. Archive it instead.",
+                    noun=self.kind.noun,
+                ),
             ) from None
-        tx.audit(self.kind, current["id"], DELETED, before=self.show(tx, current))
+        tx.audit(self.kind.name, current["id"], DELETED, before=self.show(tx, current))
         return self.show(tx, current)
 
     async def _page(self, tx: Tx, query: NameQuery) -> Page[View]:
@@ -197,6 +264,7 @@ class Register(ABC, Generic[View]):
 
     async def _create(self, tx: Tx, data: Partial) -> View:
         (row,) = await self.add(tx, [data.changes()])
+        await self.hold_lookalike(tx, row)
         return self.show(tx, row)
 
     async def _update(self, tx: Tx, ref: Ref, data: Partial) -> View:
@@ -207,7 +275,14 @@ class Register(ABC, Generic[View]):
     async def _checked(self, tx: Tx, changes: Changes, current: Row | None) -> Changes:
         for name in self.required:
             if (current is None or name in changes) and changes.get(name) is None:
-                raise Invalid("invalid_input", f"{name}: a {self.kind} must have one.")
+                raise Invalid(
+                    "invalid_input",
+                    msg(
+                        "{field}: a {noun} must have one.",
+                        field=FieldName(name),
+                        noun=self.kind.noun,
+                    ),
+                )
         values = await self.columns(tx, dict(changes), current)
         if "name" in values:
             values["name_key"] = name_key(values["name"])
@@ -220,5 +295,8 @@ class Register(ABC, Generic[View]):
         except asyncpg.UniqueViolationError:
             raise Conflict(
                 "name_taken",
-                f"Another {self.kind} has that name, perhaps an archived one. Choose another.",
+                msg(
+                    "Another {noun} has that name, perhaps an archived one. Choose another.",
+                    noun=self.kind.noun,
+                ),
             ) from None

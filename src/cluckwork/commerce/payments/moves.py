@@ -3,12 +3,15 @@
 from uuid import UUID
 
 from cluckwork.commerce import ledger
-from cluckwork.commerce.payments import posting, records
+from cluckwork.commerce.payments import exports, posting, records
+from cluckwork.core.access import ADMIN_ONLY, SALES_ACCESS, SALES_WRITE
 from cluckwork.core.errors import Conflict
 from cluckwork.core.inputs import WithReason
+from cluckwork.core.kinds import RecordKind, name_in, voiding
+from cluckwork.core.messages import Choice, msg
 from cluckwork.core.service import writes
 from cluckwork.core.transaction import Tx
-from cluckwork.db.schema.commerce import payments
+from cluckwork.db.schema.payments import payments
 
 _STANDING_REFUND = """
     SELECT refund_id FROM refund_allocations WHERE farm_id = :farm AND payment_id = :id LIMIT 1
@@ -29,12 +32,12 @@ _RESTORE_CREDIT = """
 """
 
 
-@writes
+@writes("payment.void")
 async def void(tx: Tx, payment_id: UUID, data: WithReason) -> posting.Receipt:
     """The receipt's allocations are of other credit, which now covers what this reopened."""
     account = await ledger.lock(tx, (await records.find(tx, payment_id))["customer_id"])
     row = await records.find(tx, payment_id)
-    records.LIFECYCLE.check(tx, row["status"], "voided")
+    KIND.check_move(tx, row["status"], "voided")
     if refund_id := await tx.value(_STANDING_REFUND, id=payment_id):
         raise Conflict(
             "refunded", "Some of this was refunded. Void that refund first.", refund_id=refund_id
@@ -48,3 +51,22 @@ async def void(tx: Tx, payment_id: UUID, data: WithReason) -> posting.Receipt:
     voided = await records.load(tx, payment_id)
     tx.audit("payment", payment_id, "voided", records.show(tx, row), voided)
     return posting.receipt(tx, account, voided, await ledger.settle(tx, account.customer_id))
+
+
+KIND = RecordKind(
+    name="payment",
+    noun=msg("payment"),
+    table=payments,
+    label=name_in("customers", "customer_id"),
+    view=records.Payment,
+    load=records.load,
+    title=lambda each: msg("{kind} of {amount}", kind=Choice(each.kind), amount=each.amount),
+    readers=SALES_ACCESS,
+    write_scope=SALES_WRITE,
+    moves=[voiding("recorded", ADMIN_ONLY, void, WithReason)],
+    moved=posting.Receipt,
+    facts="customer payment_date amount method",
+    exports=[exports.PAYMENTS, exports.BALANCES, exports.ALLOCATIONS],
+    api_path="/payments",
+    page_path="/payments",
+)

@@ -1,0 +1,1 @@
+"""Suppliers, expenses, profit, money accounts and the bank."""

@@ -1,0 +1,1 @@
+"""Invoices, statements and the other papers that a farm sends."""

@@ -1,0 +1,22 @@
+"""Closing the books, and reopening them."""
+
+from datetime import timedelta
+
+from fastapi import Response
+
+from cluckwork.core.access import ADMIN_ONLY, FARM_MANAGE
+from cluckwork.oversight import closed_periods
+from cluckwork.web.forms import RequestForm, done, form_page
+from cluckwork.web.routing import page_router
+
+router = page_router()
+
+
+@form_page(router, "/month-end", ADMIN_ONLY, FARM_MANAGE)
+async def close_books(form: RequestForm) -> Response:
+    if form.sent:
+        with form.keeping_refusal():
+            await closed_periods.close(form.write_ctx, form.read(closed_periods.Closing))
+            return done("/month-end")
+    form.prefill(through=form.ctx.farm.today().replace(day=1) - timedelta(1))
+    return form.show("month_end.html")

@@ -1,0 +1,67 @@
+# ruff: noqa: E501
+from tests.guards.calls import Row
+from tests.guards.rows import (
+    CASH,
+    READ,
+    SALES,
+    WHY,
+    record_rows,
+)
+
+ORDER = 30
+# fmt: off
+ROWS = [
+    Row("OMS..", READ, "GET /customers/balances", "list_customer_balances"),
+    Row("OMS..", READ, "GET /customers/balances", "list_customer_balances", {"customer_id": "@customer"}),
+    Row("OMS..", READ, "GET /customers/@customer/statement", "read_statement customer=@customer"),
+    Row("OMS..", READ, "GET /reports/aging", "read_aging"),
+    Row("OMS..", READ, "GET /reports/aging", "read_aging", {"customer_id": "@customer"}),
+    Row("OMS..", READ, "GET /payments", "list_payments"),
+    Row("OMS..", READ, "GET /payments", "list_payments", {"customer_id": "@customer"}),
+    Row("OMS..", READ, "GET /payments/@payment", "list_payments"),
+    Row("OMS..", READ, "GET /sales/@order/payments", "list_order_payments order=@order"),
+    Row("OMS..", SALES, "POST /sales/@order/payments", "record_payment order=@order", CASH),
+    Row("OMS..", SALES, "POST /customers/@customer/payments", "record_payment customer=@customer", CASH),
+    Row("OM...", SALES, "POST /customers/@customer/credit-notes", "record_credit kind=credit_note customer=@customer", {"order_id": "@order", "amount": "7"} | WHY),
+    Row("OM...", SALES, "POST /customers/@creditor/refunds", "record_credit kind=refund customer=@creditor", CASH | WHY),
+    Row("OM...", SALES, "POST /payments/@payment/void", "transition_payment id=@payment to=voided", WHY),
+    *record_rows("OMS..", "payment", "/payments/@payment"),
+]
+# fmt: on
+PAGES = {
+    "/customers/ID/(credit-note|refund)|/payments/ID/void": "OM...",
+    "/owed|/payments.*|/customers/ID/statement|/orders/ID/pay": "OMS..",
+}
+PAGE_RECORDS = {"/payments": ["payment"]}
+REVIEWED_TEXT = {
+    "record_payment allocations[].reference",
+    "record_credit allocations[].reference",
+    "transition_payment allocations[].reference",
+    "read_statement items[].reference",
+}
+NOT_EXPORTED = {"refund_allocations": "It follows from the payments and refunds."}
+
+
+async def write_up(books):
+    ids, cash = books.ids, {"amount": "10", "method": "cash"}
+    ids["payment"] = await books.write(f"/sales/{ids['order']}/payments", **cash)
+    await books.write(f"/customers/{ids['customer']}/credit-notes", amount="5")
+    mistaken = await books.write(f"/customers/{ids['customer']}/payments", **cash)
+    await books.write(f"/payments/{mistaken}/void")
+    creditor = f"/customers/{ids['creditor']}"
+    await books.write(
+        f"{creditor}/payments", amount="50", method="card", keep_surplus_as_credit=True
+    )
+    await books.write(f"{creditor}/refunds", **cash)
+
+
+async def move_money(books):
+    """Take two customers from debt into credit by every means, and change nothing else."""
+    owner, ids = books.farm.owner, books.ids
+    await owner.post(f"/payments/{ids['payment']}/void", reason="It bounced")
+    for customer in ("customer", "debtor"):
+        account = f"/customers/{ids[customer]}"
+        await owner.post(f"{account}/credit-notes", amount="3")
+        paid = {"amount": "900", "method": "cash", "keep_surplus_as_credit": True}
+        await owner.post(f"{account}/payments", **paid)
+        await owner.post(f"{account}/refunds", amount="1", method="cash")

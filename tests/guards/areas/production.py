@@ -1,0 +1,110 @@
+# ruff: noqa: E501
+from tests.guards.calls import Row
+from tests.guards.rows import (
+    DAYS,
+    ENTRIES,
+    GRADES,
+    MANAGE,
+    PLACED,
+    READ,
+    WHY,
+    named_rows,
+    record_rows,
+)
+
+ORDER = 10
+# fmt: off
+ROWS = [
+    Row("OMSWR", READ, "GET /daily-entries", "list_daily_entries"),
+    Row("OMSWR", READ, "GET /daily-entries/@entry", "list_daily_entries flock=@flock"),
+    Row("OM.W.", ENTRIES, "POST /daily-entries", "record_daily_entry", {"flock_id": "@flock", "grades": GRADES, "submit": True}),
+    Row("OM.W.", ENTRIES, "POST /daily-entries/@draft_entry/submit", "transition_daily_entry id=@draft_entry to=submitted"),
+    Row("OM.W.", ENTRIES, "DELETE /daily-entries/@draft_entry", "transition_daily_entry id=@draft_entry to=deleted"),
+    Row("OM...", ENTRIES, "POST /daily-entries/@entry/void", "transition_daily_entry id=@entry to=voided", WHY),
+    Row("OM...", ENTRIES, "POST /daily-entries/@entry/correct", "correct_daily_entry id=@entry", {"version": 1, "deaths": 1} | WHY),
+    Row("OMSWR", READ, "GET /reports/production", "read_production", {"group_by": "flock"}),
+    Row("OMSWR", READ, "GET /reports/production", "read_production", {"group_by": "day", "flock_id": "@flock"}),
+    Row("OMSWR", READ, "GET /withdrawals", "list_withdrawals"),
+    Row("OMSWR", READ, "GET /withdrawals/@withdrawal", "list_withdrawals flock=@flock"),
+    Row("OM.W.", ENTRIES, "POST /flocks/@flock/withdrawals", "record_withdrawal flock=@flock", DAYS),
+    Row("OM...", ENTRIES, "POST /withdrawals/@withdrawal/void", "transition_withdrawal id=@withdrawal to=voided", WHY),
+    Row("OMSWR", READ, "GET /flocks/@flock/movements", "list_movements kind=flock id=@flock"),
+    Row("OM...", MANAGE, "POST /flocks/@flock/movements", "record_bird_movement flock=@flock", {"kind": "cull", "birds": 1} | WHY),
+    Row("OM...", MANAGE, "POST /flocks/@spare_flock/deplete", "transition_flock id=@spare_flock to=depleted"),
+    Row("OMSWR", READ, "GET /stock", "read_stock"),
+    Row("OMSWR", READ, "GET /stock/lots", "list_egg_lots"),
+    Row("OMSWR", READ, "GET /stock/lots/@lot", "list_egg_lots grade=@grade"),
+    Row("OM...", MANAGE, "POST /stock/lots", "add_egg_lot", {"grade_id": "@grade", "quantity": 5}),
+    Row("OMSWR", READ, "GET /stock/lots/@lot/movements", "list_movements kind=egg_lot id=@lot"),
+    Row("OM...", MANAGE, "POST /stock/lots/@lot/movements", "record_stock_movement lot=@lot", {"kind": "own_use", "quantity": 1} | WHY),
+    Row("OMSW.", READ, "GET /trace", "trace_eggs", {"flock_id": "@flock"}),
+    Row("OMSW.", READ, "GET /trace", "trace_eggs", {"order_id": "@order"}),
+    *named_rows("grade", "get_farm"),
+    *named_rows("unit", "get_farm", eggs=18),
+    *named_rows("flock", "list_flocks", **PLACED),
+    *record_rows("OMSWR", "grade", "/grades/@grade"),
+    *record_rows("OMSWR", "unit", "/units/@unit"),
+    *record_rows("OMSWR", "flock", "/flocks/@flock"),
+    *record_rows("OMSWR", "daily_entry", "/daily-entries/@entry"),
+    *record_rows("OMSWR", "withdrawal", "/withdrawals/@withdrawal"),
+    *record_rows("OMSWR", "egg_lot", "/stock/lots/@lot", moves=False),
+]
+# fmt: on
+PAGES = {
+    "/settings/(grades|units)(/ID(/history)?)?": "OMSWR",
+    "/settings/(grades|units)/.*": "OM...",
+    "/(entries|flocks|stock|withdrawals)(/ID(/history)?)?": "OMSWR",
+    "/entries/(new|ID/(edit|submit|delete))|/flocks/ID/withdrawal": "OM.W.",
+    "/(entries|flocks|stock|withdrawals)/.*": "OM...",
+}
+PAGE_RECORDS = {
+    "/entries": ["entry", "draft_entry"],
+    "/flocks": ["flock"],
+    "/withdrawals": ["withdrawal"],
+    "/stock": ["lot"],
+    "/settings/grades": ["grade"],
+    "/settings/units": ["unit"],
+}
+NOT_FREE_TEXT = {"unit", "grade_id", "flock_id"}
+REVIEWED_TEXT = {
+    "grade",
+    "unit",
+    "flock",
+    "trace_eggs items[].reference",
+    "record_withdrawal already_sold.items[].reference",
+}
+NOT_EXPORTED = {
+    "stock_levels": "It is the sum of the lots.",
+    "entry_grades": "It is the grade columns of daily-entries.",
+}
+
+
+async def _named_records(books):
+    await books.add_named("grade")
+    await books.add_named("unit", eggs=6)
+    await books.add_named("flock", placement_date=books.farm.day(-60), initial_count=900)
+    await books.write(f"/flocks/{books.ids['flock']}", "PATCH", version=1)
+
+
+async def write_up(books):
+    await _named_records(books)
+    ids, day, flock = books.ids, books.farm.day, f"/flocks/{books.ids['flock']}"
+
+    async def lay(days_ago, eggs=600, submit=True):
+        grades = [{"grade_id": ids["grade"], "quantity": eggs}]
+        fields = {"date": day(-days_ago), "grades": grades, "submit": submit}
+        return await books.write("/daily-entries", flock_id=ids["flock"], **fields)
+
+    await lay(6, eggs=20)  # Less than a tray, so that the first order draws on two lots.
+    await lay(5, eggs=850)
+    await books.write(f"/daily-entries/{await lay(4)}/correct", version=1, cracked=3)
+    await books.write(f"/daily-entries/{await lay(3)}/void")
+    ids["entry"], ids["draft_entry"] = await lay(2), await lay(1, submit=False)
+    ids["lot"] = await books.write("/stock/lots", grade_id=ids["grade"], quantity=300)
+    await books.write(f"/stock/lots/{ids['lot']}/movements", kind="breakage", quantity=4)
+    for _ in range(2):
+        await books.write(f"{flock}/movements", kind="cull", birds=2)
+        mistaken = ids.get("withdrawal")
+        dates = {"date_from": day(-30), "date_to": day(-20)}
+        ids["withdrawal"] = await books.write(f"{flock}/withdrawals", **dates)
+    await books.write(f"/withdrawals/{mistaken}/void")
