@@ -10,7 +10,12 @@ from cluckwork.db.schema import metadata
 
 
 def run(connection: Connection) -> None:
-    context.configure(connection=connection, target_metadata=metadata)
+    context.configure(
+        connection=connection,
+        target_metadata=metadata,
+        # The queue's tables are a library's, and have no model here.
+        include_name=lambda name, *_: not (name or "").startswith("pgqueuer"),
+    )
     context.run_migrations()
 
 

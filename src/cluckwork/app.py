@@ -1,9 +1,8 @@
 """Assembly: the routers, the tools and the pages become one ASGI app."""
 
-import asyncio
 import gc
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, nullcontext
 from functools import cache
 from importlib.metadata import version
 
@@ -16,33 +15,28 @@ from starlette.routing import Route
 from cluckwork import oauth
 from cluckwork.api import health, openapi
 from cluckwork.core.discovery import declared
-from cluckwork.core.idempotency import forget_old_keys
 from cluckwork.db.database import Database
 from cluckwork.http.problems import problem
 from cluckwork.http.runtime import Limiter, Runtime
-from cluckwork.http.telemetry import Telemetry, configure_logging, log_failure
+from cluckwork.http.telemetry import Telemetry, configure_logging
+from cluckwork.jobs import queue
 from cluckwork.mcp.gate import Gate
 from cluckwork.mcp.tools import catalogue
 from cluckwork.oauth.fetching import Fetcher, system_resolver
 from cluckwork.settings import Settings
 from cluckwork.web.routing import missing_page
 
-_CHORES = [forget_old_keys, *oauth.CHORES]
-_CHORE_SECONDS = 600
 
-
-def create_app(settings: Settings) -> FastAPI:
+def create_app(settings: Settings, *, run_jobs: bool = True) -> FastAPI:
     """`settings` must name a migrated database and a public URL before the app is started."""
-    public_url = settings.public_url or "http://127.0.0.1:8000"
-    db = Database(settings.database_url or "", settings.pool_size)
+    db = Database(settings.database_url or "", settings.pool_size, settings.site())
+    public_url = db.site.public_url
     gate = Gate(catalogue(), public_url)
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        async with db, gate.running():
-            chores = asyncio.create_task(_do_chores(db))
+        async with db, gate.running(), queue.running(db) if run_jobs else nullcontext():
             yield
-            chores.cancel()
 
     app = FastAPI(
         title="Cluckwork",
@@ -56,7 +50,12 @@ def create_app(settings: Settings) -> FastAPI:
         exception_handlers={HTTPException: _unrouted},
     )
     app.state.runtime = Runtime(
-        db, public_url, Limiter(settings.rate_limit_url), limits.parse(settings.rate_limit)
+        db=db,
+        public_url=public_url,
+        limiter=Limiter(settings.rate_limit_url),
+        token_rate=limits.parse(settings.rate_limit),
+        allowed_origins=tuple(filter(None, settings.allowed_origins.split(","))),
+        client_documents=settings.client_documents,
     )
     app.state.tools = gate.tools
     app.state.fetcher = Fetcher(system_resolver, httpx2.AsyncHTTPTransport)
@@ -90,13 +89,3 @@ async def _unrouted(request: Request, error: Exception) -> Response:
         return missing_page(request)
     code = {404: "not_found", 405: "method_not_allowed"}.get(error.status_code, "bad_request")
     return problem(error.status_code, code, error.detail, headers=error.headers)
-
-
-async def _do_chores(db: Database) -> None:
-    while True:
-        await asyncio.sleep(_CHORE_SECONDS)
-        for chore in _CHORES:
-            try:
-                await chore(db)
-            except Exception as error:
-                log_failure(error)

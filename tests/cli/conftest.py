@@ -6,6 +6,8 @@ from dataclasses import dataclass
 import pytest
 
 from cluckwork.cli import main
+from tests.support.database import empty_database
+from tests.support.server import serving
 
 
 @dataclass
@@ -37,3 +39,13 @@ def cli(database_url, monkeypatch, capsys, tmp_path):
         return ran
 
     return cli
+
+
+@pytest.fixture
+async def own_server(cli, postgres_url, monkeypatch):
+    """A server on a database that no other test has touched, which the commands also use."""
+    async with empty_database(postgres_url) as url:
+        monkeypatch.setenv("CLUCKWORK_DATABASE_URL", url)
+        await cli("migrate")
+        async with serving(url) as server:
+            yield server

@@ -1,4 +1,6 @@
 import asyncio
+import fcntl
+import os
 import shutil
 import stat
 import subprocess
@@ -7,8 +9,10 @@ from uuid import uuid4
 import asyncpg
 import pytest
 
-from cluckwork.db.backup import backup, restore
-from cluckwork.db.local import PostgresError, cluster, local_postgres
+from cluckwork.db.backups.archive import Archive
+from cluckwork.db.backups.restoring import lock_tables, replace_tables
+from cluckwork.db.backups.taking import backup
+from cluckwork.db.local import PostgresError, local_postgres
 from cluckwork.db.local.clients import find_clients, split_password
 from tests.support.postgres import connected
 
@@ -43,6 +47,14 @@ async def execute(url, sql):
 async def ask(url, sql):
     async with connected(url) as connection:
         return await connection.fetchval(sql)
+
+
+async def restore(url, file, data_dir, *, overwrite):
+    """The part of a restore that knows nothing of Cluckwork's own schema."""
+    archive = Archive(file, data_dir)
+    async with connected(url) as connection, connection.transaction():
+        await lock_tables(connection, archive, overwrite=overwrite)
+        await replace_tables(connection, archive)
 
 
 async def new_database(server, sql=""):
@@ -107,6 +119,7 @@ async def test_a_failed_backup_keeps_the_last(server, data_dir, tmp_path):
     failures = {
         server.replace("/cluckwork?", "/missing?"): "does not exist",
         await new_database(server): "no Cluckwork tables",
+        await new_database(server, SCHEMA): "no farms",
         unreadable: "row-level security",
     }
     file = tmp_path / "books.dump"
@@ -116,6 +129,18 @@ async def test_a_failed_backup_keeps_the_last(server, data_dir, tmp_path):
             backup(url, file, data_dir)
         assert file.read_text() == "last week's"
         assert list(tmp_path.iterdir()) == [file]
+
+
+def test_a_killed_backups_draft_goes_and_a_running_ones_stays(source, data_dir, tmp_path):
+    killed, running = tmp_path / ".cluckwork-backup-a", tmp_path / ".cluckwork-backup-b"
+    for draft in (killed, running):
+        draft.mkdir()
+        (draft / "draft").write_text("half")
+    held = os.open(running, os.O_RDONLY)
+    fcntl.flock(held, fcntl.LOCK_EX)
+    backup(source, tmp_path / "books.dump", data_dir)
+    os.close(held)
+    assert set(tmp_path.iterdir()) == {running, tmp_path / "books.dump"}
 
 
 @pytest.mark.parametrize(("name", "cause"), [(".", "is a folder"), ("no/file", "Cannot write")])
@@ -136,7 +161,7 @@ def test_a_backup_needs_somewhere_to_go(source, data_dir, tmp_path, name, cause)
 )
 async def test_restore_fills_a_database_with_no_farms(server, saved, data_dir, before):
     url = await new_database(server, before)
-    restore(url, saved, data_dir, overwrite=False)
+    await restore(url, saved, data_dir, overwrite=False)
     await assert_holds_the_books(url)
 
 
@@ -150,16 +175,16 @@ async def test_restore_fills_a_database_with_no_farms(server, saved, data_dir, b
 )
 async def test_restore_replaces_data_only_when_told_to(server, saved, data_dir, before, table):
     url = await new_database(server, before)
-    with pytest.raises(PostgresError, match=f"in {table}.*--overwrite"):
-        restore(url, saved, data_dir, overwrite=False)
+    with pytest.raises(asyncpg.RaiseError, match=f"in {table}.*--overwrite"):
+        await restore(url, saved, data_dir, overwrite=False)
     assert await ask(url, f"SELECT count(*) FROM {table}") == 1
-    restore(url, saved, data_dir, overwrite=True)
+    await restore(url, saved, data_dir, overwrite=True)
     await assert_holds_the_books(url)
 
 
 async def test_restore_leaves_other_schemas_alone(server, saved, data_dir):
     url = await new_database(server, "CREATE SCHEMA bi; CREATE TABLE bi.chart AS SELECT 7 AS n")
-    restore(url, saved, data_dir, overwrite=True)
+    await restore(url, saved, data_dir, overwrite=True)
     assert await ask(url, "SELECT n FROM bi.chart") == 7
 
 
@@ -169,7 +194,7 @@ async def test_a_grant_is_restored_if_its_role_exists(server, data_dir, tmp_path
     backup(url, tmp_path / "books", data_dir)
     await execute(url, "REVOKE ALL ON farms FROM goes")
     await execute(server, "DROP ROLE goes")
-    restore(url, tmp_path / "books", data_dir, overwrite=True)
+    await restore(url, tmp_path / "books", data_dir, overwrite=True)
     await assert_holds_the_books(url)
     assert await ask(url, "SELECT has_table_privilege('stays', 'farms', 'SELECT')")
 
@@ -189,11 +214,11 @@ async def test_a_bad_file_changes_nothing(server, saved, data_dir, tmp_path):
     }
     url = await new_database(server, SCHEMA + "INSERT INTO farms VALUES (9, 'Mine')")
     with pytest.raises(PostgresError, match="Cannot read"):
-        restore(url, tmp_path / "bad", data_dir, overwrite=True)
+        await restore(url, tmp_path / "bad", data_dir, overwrite=True)
     for content, cause in files.items():
         (tmp_path / "bad").write_bytes(content)
         with pytest.raises(PostgresError, match=cause):
-            restore(url, tmp_path / "bad", data_dir, overwrite=True)
+            await restore(url, tmp_path / "bad", data_dir, overwrite=True)
         assert await ask(url, FARM_NAMES) == ["Mine"]
 
 
@@ -213,11 +238,11 @@ async def test_backup_and_restore_work_during_writes(server, data_dir, tmp_path)
     sellers = asyncio.gather(sell(1), sell(2))
     try:
         await asyncio.to_thread(backup, url, file, data_dir)
-        await asyncio.to_thread(restore, url, file, data_dir, overwrite=True)
+        await restore(url, file, data_dir, overwrite=True)
     finally:
         done.set()
         await sellers
-    restore(copy, file, data_dir, overwrite=False)
+    await restore(copy, file, data_dir, overwrite=False)
     for books in (url, copy):
         sold = await ask(books, "SELECT sum(sold) FROM farms")
         assert sold == await ask(books, "SELECT count(*) FROM sales") > 2
@@ -227,18 +252,17 @@ async def test_a_read_begun_before_a_restore_never_finds_empty_books(server, sav
     url = await new_database(server, SCHEMA + BOOKS)
     async with connected(url) as reader, reader.transaction(isolation="repeatable_read"):
         await reader.execute("SELECT 1")  # takes the snapshot
-        restore(url, saved, data_dir, overwrite=True)
+        await restore(url, saved, data_dir, overwrite=True)
         assert await reader.fetchval(FARM_NAMES) == ["Hilltop", "Brook"]
 
 
-async def test_a_backup_moves_between_major_versions(saved, data_dir, tmp_path, monkeypatch):
+async def test_a_backup_moves_between_major_versions(saved, data_dir, tmp_path):
     file = saved
     for major in (18, 15):
-        monkeypatch.setattr(cluster, "MAJORS", (major,))
-        with local_postgres(tmp_path / str(major)) as server:
+        with local_postgres(tmp_path / str(major), major) as server:
             assert (await ask(server, "SHOW server_version")).startswith(str(major))
             url = await new_database(server)
-            restore(url, file, data_dir, overwrite=False)
+            await restore(url, file, data_dir, overwrite=False)
             file = tmp_path / f"{major}.dump"
             backup(url, file, data_dir)
             await assert_holds_the_books(url)
@@ -263,7 +287,7 @@ async def test_a_password_reaches_the_server_but_no_command_line(tmp_path, monke
         url = url.replace("@", ":hush%40%3A%2F@")
         monkeypatch.setattr(subprocess.Popen, "__init__", record)
         backup(url, tmp_path / "books", tmp_path)
-        restore(url, tmp_path / "books", tmp_path, overwrite=True)
+        await restore(url, tmp_path / "books", tmp_path, overwrite=True)
         await assert_holds_the_books(url)
     assert any("--dbname" in command for command in commands)
     assert not any("hush" in command for command in commands)

@@ -12,9 +12,10 @@ from alembic.script import ScriptDirectory
 from cluckwork.core.transaction import transaction
 from cluckwork.db.database import FARM_ROLE
 from cluckwork.db.local import PostgresError
-from cluckwork.db.migrate import SCRIPTS, migrate, newest_revision
+from cluckwork.db.migrate import migrate
 from cluckwork.db.revisions import MIGRATION_LOCK, sqlalchemy_transaction
 from cluckwork.db.schema import metadata
+from cluckwork.db.scripts import SCRIPTS, newest_revision
 from tests.support.database import empty_database
 from tests.support.farm import Farm
 from tests.support.postgres import connected
@@ -42,14 +43,22 @@ WAITING = """
 """
 
 
+def is_ours(text):
+    return "alembic_" not in text and "pgqueuer" not in text
+
+
 async def definitions(url):
     async with connected(url) as postgres:
-        return {row[0] for row in await postgres.fetch(DEFINITIONS) if "alembic_" not in row[0]}
+        return {row[0] for row in await postgres.fetch(DEFINITIONS) if is_ours(row[0])}
 
 
 async def test_the_migrations_build_what_the_models_say(database_url, postgres_url):
     async with sqlalchemy_transaction(database_url) as connection:
-        compare = lambda sync: compare_metadata(MigrationContext.configure(sync), metadata)  # noqa: E731
+
+        def compare(sync):
+            options = {"include_name": lambda name, *_: is_ours(name or "")}
+            return compare_metadata(MigrationContext.configure(sync, opts=options), metadata)
+
         assert await connection.run_sync(compare) == []
     async with empty_database(postgres_url) as from_models:
         async with sqlalchemy_transaction(from_models) as connection:
@@ -65,7 +74,7 @@ async def test_every_table_open_to_farms_is_confined_by_row(database_url):
     async with connected(database_url) as postgres:
         confined = dict(await postgres.fetch(OPEN_TO_FARMS))
     owned = {table.name for table in metadata.tables.values() if "farm_id" in table.c}
-    assert confined == dict.fromkeys({"farms", *owned}, True)
+    assert confined == dict.fromkeys({"farms", "pgqueuer", *owned}, True)
 
 
 async def test_migrations_that_start_together_advisory_lock(postgres_url):

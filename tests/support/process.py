@@ -21,6 +21,7 @@ PATIENCE_SECONDS = 180
 def environment(**settings):
     """This process's environment with only the given Cluckwork settings, and the code in test."""
     kept = {name: value for name, value in os.environ.items() if not name.startswith("CLUCKWORK_")}
+    settings = {"automatic_backups": False} | settings
     given = {f"CLUCKWORK_{name.upper()}": str(value) for name, value in settings.items()}
     return kept | given | {"PYTHONPATH": str(Path(cluckwork.__file__).parents[1])}
 

@@ -12,6 +12,7 @@ from fastapi import FastAPI
 from cluckwork.app import create_app
 from cluckwork.db.database import Database
 from cluckwork.http.telemetry import configure_logging
+from cluckwork.jobs import queue
 from cluckwork.settings import Settings
 
 
@@ -21,6 +22,18 @@ class Server:
     app: FastAPI
     db: Database
     http: httpx2.AsyncClient
+
+    async def run_jobs(self, *schedules, waiting_too=False):
+        """No job runs here until this is called. It first enqueues the named schedules.
+
+        `waiting_too` brings forward what is delayed or waiting for its next attempt.
+        """
+        for name in schedules:
+            await queue.enqueue_scheduled(self.db, name)
+        if waiting_too:
+            async with self.db.across_farms() as postgres:
+                await postgres.execute("UPDATE pgqueuer SET execute_after = now()")
+        await queue.run_due(self.db)
 
 
 class _Uvicorn(uvicorn.Server):
@@ -45,7 +58,8 @@ async def serving(database_url, **settings):
         listener.bind(("127.0.0.1", 0))
         url = f"http://127.0.0.1:{listener.getsockname()[1]}"
         settings = {"public_url": url, "rate_limit": "1000000/minute"} | settings
-        app = create_app(Settings(database_url=database_url, **settings))
+        settings = Settings(database_url=database_url, automatic_backups=False, **settings)
+        app = create_app(settings, run_jobs=False)
         config = uvicorn.Config(
             app, log_config=None, ws="none", timeout_keep_alive=600, timeout_graceful_shutdown=2
         )

@@ -9,6 +9,7 @@ from typing import Annotated
 
 import typer
 
+from cluckwork.core.disk import refusing_when_full
 from cluckwork.core.errors import Refusal
 from cluckwork.db.local import PostgresError
 
@@ -22,10 +23,12 @@ COMMANDS = {
     "token": ("token:group", "Manage personal tokens for REST and MCP."),
     "import": ("transfer:import_file", "Import a spreadsheet into a farm."),
     "export": ("transfer:export_file", "Export a farm's books as CSV or xlsx."),
-    "backup": ("upkeep:backup", "Write every farm's books to one file."),
-    "restore": ("upkeep:restore", "Fill the database from a backup."),
+    "backup": ("backups:backup", "Write every farm's books to one file."),
+    "restore": ("backups:restore", "Fill the database from a backup."),
+    "backups": ("backups:backups", "List the automatic backups."),
     "migrate": ("upkeep:migrate", "Bring the database up to this version's schema."),
     "verify": ("upkeep:verify", "Check balances and stock against the records."),
+    "update-postgres": ("upkeep:update_postgres", "Update the Postgres that Cluckwork fetched."),
     "docs": ("docs:docs", "Regenerate the reference pages."),
 }
 
@@ -52,7 +55,8 @@ def command_line(loaded: Container[str] = COMMANDS) -> typer.Typer:
 def main() -> None:
     gc.set_threshold(20_000)  # Most of a command's time is imports, which leave little garbage.
     try:
-        command_line(sys.argv[1:3])()
+        with refusing_when_full():
+            command_line(sys.argv[1:3])()
     except (Refusal, PostgresError) as refusal:
         sys.exit(f"Error: {refusal}")
 

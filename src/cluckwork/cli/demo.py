@@ -1,6 +1,7 @@
 """`cluckwork demo`."""
 
 import json
+import os
 import shlex
 import shutil
 import sys
@@ -30,6 +31,9 @@ Connect an assistant. Give it {url}/mcp and sign in when asked, or paste:
 Or ask from another terminal who owes the most:
   {program} call cluckwork_list_customer_balances '{{"limit": 3}}' --url {url} --token {token}
 
+Other commands reach the sample when they are given its folder:
+  CLUCKWORK_DATA_DIR={quoted_folder} {program} user list --farm demo
+
 The sample is kept in {folder}; --reset starts it afresh. Ctrl-C stops the server.
 """
 
@@ -50,11 +54,13 @@ def demo(
     """
     settings = read_settings()
     public_url = checked(Settings, public_url=public_url).public_url
-    folder = settings.data_dir / "demo"
+    folder = settings.demo_dir
     with listening("127.0.0.1", port) as (listener, address), sample_farm(folder, reset) as sample:
         print(_welcome(sample, public_url or address, folder), flush=True)
         # A line for each request would scroll the welcome away.
         quiet = settings.model_copy(update={"log_level": "warning"})
+        # The sample's backups must never be taken for yours, nor its made-up people be mailed.
+        os.environ.update(CLUCKWORK_AUTOMATIC_BACKUPS="false", CLUCKWORK_SMTP_URL="")
         run_workers(listener, quiet, sample.database_url, public_url or address)
 
 
@@ -73,4 +79,5 @@ def _welcome(sample: Sample, url: str, folder: Path) -> str:
         client=json.dumps(client, indent=2),
         program=shlex.quote(shutil.which(program) or "cluckwork"),
         folder=folder,
+        quoted_folder=shlex.quote(str(folder)),
     )

@@ -37,7 +37,7 @@ def create(
         owner_name=owner_name,
         password=read_password(password_stdin),
     )
-    credentials = on_database(lambda db: open_farm(db, new))
+    credentials = on_database(lambda db: open_farm(db, new), create=True)
     print(f"Created the farm {new.code}, owned by {new.owner}.")
     show_password(credentials)
 

@@ -17,9 +17,11 @@ from uvicorn.supervisors import Multiprocess
 
 from cluckwork.cli.books import migrated, read_settings
 from cluckwork.core.errors import Invalid
+from cluckwork.core.messages import msg
 from cluckwork.settings import Settings, is_loopback
 
 GRACE_SECONDS = 20
+IDLE_SECONDS = 55
 
 Port = Annotated[int, typer.Option(min=0, max=65535, help="The port to listen on; 0 picks one.")]
 
@@ -37,7 +39,11 @@ def serve(
     if not settings.public_url and not is_loopback(host):
         raise Invalid(
             "public_url_needed",
-            f"Serving on {host} needs CLUCKWORK_PUBLIC_URL: the https:// address that people use.",
+            msg(
+                "Serving on {host} needs CLUCKWORK_PUBLIC_URL: the https:// address "
+                "that people use.",
+                host=host,
+            ),
         )
     with listening(host, port) as (listener, address), migrated(settings) as database_url:
         public_url = settings.public_url or address
@@ -54,7 +60,12 @@ def listening(host: str, port: int) -> Iterator[tuple[socket.socket, str]]:
     except OSError as error:
         cause = str(error.strerror).partition(" (")[0]
         raise Invalid(
-            "cannot_listen", f"Cannot listen on {in_url}:{port}: {cause}. Choose another --port."
+            "cannot_listen",
+            msg(
+                "Cannot listen on {address}: {cause}. Choose another --port.",
+                address=f"{in_url}:{port}",
+                cause=cause,
+            ),
         ) from error
     # Uvicorn raises the signal again once it has drained, and Postgres must be let go after that.
     for stop in (signal.SIGINT, signal.SIGTERM):
@@ -76,14 +87,14 @@ def run_workers(
         factory=True,
         workers=count,
         loop="uvloop",
-        http="httptools",
+        http="cluckwork.http.connections:ImpatientProtocol",
         ws="none",
         lifespan="on",
         log_config=None,
         access_log=False,
         server_header=False,
         forwarded_allow_ips=settings.trusted_proxies,
-        timeout_keep_alive=75,  # Longer than a proxy's, so that the proxy closes first.
+        timeout_keep_alive=IDLE_SECONDS,
         timeout_graceful_shutdown=GRACE_SECONDS,
         timeout_worker_healthcheck=60,
         callback_notify=_stop_if_orphaned,

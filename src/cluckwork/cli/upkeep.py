@@ -1,15 +1,13 @@
 """Commands for the database as a whole."""
 
-import asyncio
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from cluckwork.cli.books import migrated, on_database, read_settings
-from cluckwork.db import backup as backups
+from cluckwork.cli.books import migrated, no_books, on_database, read_settings, require_data_folder
 from cluckwork.db.database import Database
-from cluckwork.db.migrate import migrate as apply_revisions
+from cluckwork.db.local import PostgresError
+from cluckwork.db.local.cluster import Cluster
 from cluckwork.identity import farms
 from cluckwork.oversight import verification
 
@@ -20,26 +18,13 @@ def migrate() -> None:
         print("The database is up to date.")
 
 
-def backup(file: Annotated[Path, typer.Argument(help="Where to write the backup.")]) -> None:
-    """Write one snapshot of every farm to a file. Servers can keep running."""
+def update_postgres() -> None:
+    """Fetch the latest minor release of the Postgres that Cluckwork fetched. Stop servers first."""
     settings = read_settings()
-    with settings.database() as url:
-        backups.backup(url, file, settings.data_dir)
-    print(f"Wrote {file} ({file.stat().st_size:,} bytes).")
-
-
-def restore(
-    file: Annotated[Path, typer.Argument(help="A file from `cluckwork backup`.")],
-    overwrite: Annotated[
-        bool, typer.Option("--overwrite", help="Replace every farm that the database has.")
-    ] = False,
-) -> None:
-    """Make the database equal a backup, all or nothing, then migrate it."""
-    settings = read_settings()
-    with settings.database() as url:
-        backups.restore(url, file, settings.data_dir, overwrite=overwrite)
-        asyncio.run(apply_revisions(url))
-    print(f"Restored {file}.")
+    if settings.database_url:
+        raise PostgresError("CLUCKWORK_DATABASE_URL names a Postgres that Cluckwork does not run.")
+    require_data_folder(settings)
+    print(f"The books now use {Cluster(settings.data_dir.resolve() / 'postgres').update()}.")
 
 
 def verify(
@@ -49,7 +34,10 @@ def verify(
 
     async def all_agree(db: Database) -> bool:
         agree = True
-        for code in [farm] if farm else [each["code"] for each in await farms.list_all(db)]:
+        codes = [farm] if farm else [each["code"] for each in await farms.list_all(db)]
+        if not codes:
+            raise no_books(read_settings())
+        for code in codes:
             differences = await verification.verify(await farms.operate(db, code))
             agree = agree and not differences
             for line in differences or ["the books agree with their records."]:

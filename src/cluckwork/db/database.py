@@ -1,6 +1,7 @@
 """The connection pool, and the two ways to use it: as one farm, or across farms."""
 
 import asyncio
+import shutil
 from collections import defaultdict
 from collections.abc import AsyncIterator
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
@@ -13,6 +14,7 @@ import pydantic_core
 
 from cluckwork.db.connection import Connection, Row
 from cluckwork.db.site import Site
+from cluckwork.db.urls import connect, for_asyncpg, own_postgres_folder
 
 Driver: TypeAlias = "asyncpg.pool.PoolConnectionProxy[Row]"
 
@@ -26,6 +28,8 @@ LOCK_WAIT_SECONDS = 5
 STATEMENT_SECONDS = 15
 TRANSACTION_SECONDS = 30
 BULK_STATEMENT_SECONDS = 300
+# Postgres stops altogether when it cannot make its next 16 MB file of write-ahead log.
+DISK_RESERVE_BYTES = 20 * 1024 * 1024
 
 # The last is how asyncpg reports a server that began to shut down between two statements.
 DRIVER_ERRORS = (
@@ -49,12 +53,20 @@ class DatabaseUnavailable(Exception):
     """Postgres is down, or a wait ran past its bound."""
 
 
+class DiskFull(DatabaseUnavailable):
+    """Postgres has no room to write. The transaction was rolled back, or never began."""
+
+
 @dataclass(frozen=True, slots=True)
 class Mode:
     begin: str
     heavy: bool = False
     statement_seconds: int = STATEMENT_SECONDS
     transaction_seconds: int | None = TRANSACTION_SECONDS
+
+    @property
+    def writes(self) -> bool:
+        return "READ ONLY" not in self.begin
 
 
 # A read sees one snapshot, so that a page and its totals agree.
@@ -75,25 +87,31 @@ class Database:
         self, url: str, pool_size: int = DEFAULT_POOL_SIZE, site: Site | None = None
     ) -> None:
         self.site = site or Site()  # Kept here because every service is given the database.
-        self._url = url
+        self.url = url
         self._pool_size = pool_size
+        self._own_folder = own_postgres_folder(url)
         # No farm gets the whole pool, and its heavy work gets only part of its share.
         most = max(1, pool_size * 2 // 3)
         self._shares: dict[UUID, asyncio.Semaphore] = defaultdict(lambda: asyncio.Semaphore(most))
         self._heavy_shares: dict[UUID, asyncio.Semaphore] = defaultdict(
             lambda: asyncio.Semaphore(max(1, pool_size // 4))
         )
-        # Nor does the heavy work of all farms together.
+        # Writers can queue behind an import's locks, and must leave the farm's reads some room.
+        self._write_shares: dict[UUID, asyncio.Semaphore] = defaultdict(
+            lambda: asyncio.Semaphore(max(1, most - max(1, most // 4)))
+        )
+        # The heavy work of all farms together does not get the whole pool either.
         self._all_heavy = asyncio.Semaphore(most)
 
     async def __aenter__(self) -> Self:
+        dsn, timeout = for_asyncpg(self.url, POOL_WAIT_SECONDS)
         self._pool = await asyncpg.create_pool(
-            self._url,
+            dsn,
+            timeout=timeout,
             min_size=1,
             max_size=self._pool_size,
-            timeout=POOL_WAIT_SECONDS,
             command_timeout=BULK_STATEMENT_SECONDS + POOL_WAIT_SECONDS,  # For a silent server.
-            statement_cache_size=0 if await is_pooled(self._url) else 512,
+            statement_cache_size=0 if await is_pooled(self.url) else 512,
             init=_use_json,
             reset=_nothing_to_reset,
         )
@@ -105,6 +123,9 @@ class Database:
     def as_farm(self, farm_id: UUID, mode: Mode) -> AbstractAsyncContextManager[Driver]:
         """A transaction that row-level security confines to one farm. Commits on leaving."""
         shares = [self._shares[farm_id]]
+        if mode.writes:
+            self._require_disk_space()
+            shares = [self._write_shares[farm_id], *shares]
         if mode.heavy:
             shares = [self._heavy_shares[farm_id], *shares, self._all_heavy]
         begin = (
@@ -129,6 +150,12 @@ class Database:
         async with self._borrow(None, [], POOL_WAIT_SECONDS) as driver:
             return await Connection(driver).first(sql, **params)
 
+    def _require_disk_space(self) -> None:
+        """Refusing writes a little early keeps our own Postgres up, and so the books readable."""
+        with suppress(OSError):
+            if self._own_folder and shutil.disk_usage(self._own_folder).free < DISK_RESERVE_BYTES:
+                raise DiskFull("the disk is full")
+
     @asynccontextmanager
     async def _borrow(
         self, begin: str | None, shares: list[asyncio.Semaphore], seconds: int | None
@@ -146,6 +173,8 @@ class Database:
             rolled_back = not isinstance(error, TimeoutError) and await _roll_back(driver)
             if not rolled_back:
                 _close(driver)
+            elif isinstance(error, asyncpg.DiskFullError):
+                raise DiskFull("the disk is full") from error
             if not rolled_back or isinstance(error, _PASSING):
                 raise DatabaseUnavailable(type(error).__name__) from error
             raise
@@ -209,7 +238,7 @@ async def is_pooled(url: str) -> bool:
 
     A pooler makes up the process id that it gives to its client.
     """
-    probe = await asyncpg.connect(url, statement_cache_size=0, timeout=POOL_WAIT_SECONDS)
+    probe = await connect(url)
     try:
         return bool(await probe.fetchval("SELECT pg_backend_pid()") != probe.get_server_pid())
     finally:

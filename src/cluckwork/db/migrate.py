@@ -1,13 +1,11 @@
 """Bring a database up to the current schema."""
 
-from pathlib import Path
-
 import asyncpg
 
 from cluckwork.db.database import FARM_ROLE
 from cluckwork.db.local import PostgresError
-
-SCRIPTS = Path(__file__).with_name("migrations")
+from cluckwork.db.scripts import newest_revision
+from cluckwork.db.urls import connect
 
 _FITNESS = f"SELECT pg_has_role('{FARM_ROLE}', 'MEMBER'), current_setting('server_encoding')"
 
@@ -15,7 +13,7 @@ _FITNESS = f"SELECT pg_has_role('{FARM_ROLE}', 'MEMBER'), current_setting('serve
 async def migrate(url: str) -> None:
     connection = await connect(url)
     try:
-        await _check_fitness(connection)
+        await check_fitness(connection)
         revision = await _revision(connection)
     finally:
         await connection.close()
@@ -26,23 +24,21 @@ async def migrate(url: str) -> None:
         await upgrade(url)
 
 
-def newest_revision() -> str:
-    """Revisions are numbered, and each file's name starts with its number."""
-    return max(script.name.partition("_")[0] for script in SCRIPTS.glob("versions/*.py"))
-
-
-async def connect(url: str) -> "asyncpg.Connection[asyncpg.Record]":
+async def count_farms(url: str) -> int | None:
+    """None when the database has no Cluckwork tables. It changes nothing."""
+    connection = await connect(url)
     try:
-        # Unnamed statements leave nothing behind on a connection that a pooler shares.
-        return await asyncpg.connect(url, statement_cache_size=0, timeout=10)
-    except (OSError, ValueError, asyncpg.PostgresError) as error:
-        raise PostgresError(
-            f"Cannot connect to the database: {str(error) or 'no answer'}. "
-            "Check CLUCKWORK_DATABASE_URL, and that Postgres is running."
-        ) from error
+        if await connection.fetchval("SELECT to_regclass('farms') IS NULL"):
+            return None
+        return int(await connection.fetchval("SELECT count(*) FROM farms"))
+    except asyncpg.InsufficientPrivilegeError:
+        await check_fitness(connection)
+        raise
+    finally:
+        await connection.close()
 
 
-async def _check_fitness(connection: "asyncpg.Connection[asyncpg.Record]") -> None:
+async def check_fitness(connection: "asyncpg.Connection[asyncpg.Record]") -> None:
     ((is_owner, encoding),) = await connection.fetch(_FITNESS)
     if not is_owner:
         raise PostgresError(

@@ -6,12 +6,12 @@ from contextlib import asynccontextmanager
 from alembic import command
 from alembic.config import Config
 from alembic.migration import MigrationContext
-from alembic.script import ScriptDirectory
 from sqlalchemy import Connection, NullPool
 from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 
 from cluckwork.db.local import PostgresError
-from cluckwork.db.migrate import SCRIPTS, connect
+from cluckwork.db.scripts import SCRIPTS, known_revisions
+from cluckwork.db.urls import connect
 
 MIGRATION_LOCK = 0xC1_0C_CE
 
@@ -19,14 +19,21 @@ MIGRATION_LOCK = 0xC1_0C_CE
 async def upgrade(url: str) -> None:
     """Apply the missing revisions in one transaction. Servers that start together take turns."""
     async with sqlalchemy_transaction(url) as connection:
-        await connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({MIGRATION_LOCK})")
-        await connection.run_sync(_upgrade)
+        await lock_schema(connection)
+        await connection.run_sync(apply_missing)
+
+
+async def lock_schema(connection: AsyncConnection) -> None:
+    await connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({MIGRATION_LOCK})")
 
 
 @asynccontextmanager
 async def sqlalchemy_transaction(url: str) -> AsyncIterator[AsyncConnection]:
     engine = create_async_engine(
-        "postgresql+asyncpg://", poolclass=NullPool, async_creator=lambda: connect(url)
+        "postgresql+asyncpg://",
+        poolclass=NullPool,
+        async_creator=lambda: connect(url),
+        isolation_level="READ COMMITTED",
     )
     try:
         async with engine.begin() as connection:
@@ -35,11 +42,10 @@ async def sqlalchemy_transaction(url: str) -> AsyncIterator[AsyncConnection]:
         await engine.dispose()
 
 
-def _upgrade(connection: Connection) -> None:
+def apply_missing(connection: Connection) -> None:
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(SCRIPTS).replace("%", "%%"))
-    known = {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}
-    if not known.issuperset(MigrationContext.configure(connection).get_current_heads()):
+    if not known_revisions().issuperset(MigrationContext.configure(connection).get_current_heads()):
         raise PostgresError(
             "The database was made by a newer Cluckwork, or by another program. "
             "Upgrade Cluckwork, or check CLUCKWORK_DATABASE_URL."

@@ -13,6 +13,7 @@ from rich.progress import track
 
 from cluckwork.core.access import SCOPES
 from cluckwork.core.errors import Conflict
+from cluckwork.core.messages import msg
 from cluckwork.db.database import Database
 from cluckwork.db.local import local_postgres
 from cluckwork.db.local.cluster import Cluster
@@ -44,7 +45,12 @@ def sample_farm(folder: Path, reset: bool = False) -> Iterator[Sample]:
             cluster.make_folder()
         except OSError as error:
             raise Conflict(
-                "no_folder", f"Cannot make {folder}: {error.strerror}. Set CLUCKWORK_DATA_DIR."
+                "no_folder",
+                msg(
+                    "Cannot make {folder}: {cause}. Set CLUCKWORK_DATA_DIR.",
+                    folder=str(folder),
+                    cause=str(error.strerror),
+                ),
             ) from error
         with locked(folder / "seeding.lock"):
             earlier = None
@@ -59,7 +65,7 @@ def sample_farm(folder: Path, reset: bool = False) -> Iterator[Sample]:
 
 def _empty(cluster: Cluster, saved: Path) -> None:
     if not is_free(cluster.holders_lock):
-        raise Conflict("demo_running", "The demo is running. Stop it, then try again.")
+        raise Conflict("demo_running", msg("The demo is running. Stop it, then try again."))
     with locked(cluster.keeper_lock):
         saved.unlink(missing_ok=True)
         shutil.rmtree(cluster.data, ignore_errors=True)

@@ -12,6 +12,7 @@ from limits.storage import storage_from_string
 from starlette.requests import HTTPConnection
 
 from cluckwork.core.errors import RateLimited
+from cluckwork.core.messages import msg
 from cluckwork.db.database import Database
 
 
@@ -43,7 +44,7 @@ class Limiter:
             wait = max(1, math.ceil(window.reset_time - time.time()))
             raise RateLimited(
                 "rate_limited",
-                f"The limit is {rate}. Try again in {wait} seconds.",
+                msg("The limit is {rate}. Try again in {wait} seconds.", rate=str(rate), wait=wait),
                 retry_after_seconds=wait,
             )
 
@@ -54,6 +55,8 @@ class Runtime:
     public_url: str  # An origin: no path, no trailing slash.
     limiter: Limiter
     token_rate: RateLimitItem
+    allowed_origins: tuple[str, ...] = ()
+    client_documents: bool = True
 
 
 def runtime_of(request: HTTPConnection) -> Runtime:

@@ -8,6 +8,7 @@ from urllib.parse import unquote, unquote_plus, urlsplit
 
 from cluckwork.db.local.errors import PostgresError
 from cluckwork.db.local.programs import MAJORS, find_programs
+from cluckwork.db.urls import for_libpq
 
 CLIENT_PROGRAMS = ("pg_dump", "pg_restore", "psql")
 PSQL_OPTIONS = ("--no-psqlrc", "--quiet", "--set=ON_ERROR_STOP=1")
@@ -43,7 +44,7 @@ class Server:
     """The options and the environment that connect a client program to a URL."""
 
     def __init__(self, url: str) -> None:
-        public_url, password = split_password(url)
+        public_url, password = split_password(for_libpq(url))
         self.options = ("--no-password", f"--dbname={public_url}")
         self.env = dict(os.environ)
         if password is not None:

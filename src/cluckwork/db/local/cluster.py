@@ -6,8 +6,10 @@ import subprocess
 from collections.abc import Sequence
 from pathlib import Path
 
+from cluckwork.db.local import fetch
 from cluckwork.db.local.account import HAS_PROC, as_owner_of, hand_over, is_root, way_into
 from cluckwork.db.local.errors import PostgresError
+from cluckwork.db.local.locks import try_locked
 from cluckwork.db.local.programs import MAJORS, find_programs
 
 USER = DATABASE = "cluckwork"
@@ -28,8 +30,9 @@ log_checkpoints = off
 class Cluster:
     """Everything under `postgres/` in a data folder."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, new_major: int | None = None) -> None:
         self.folder = folder
+        self._new_major = new_major
         self.data = folder / "data"
         self.log = folder / "postgres.log"
         self.pid_file = self.data / "postmaster.pid"
@@ -51,6 +54,21 @@ class Cluster:
         self.data.chmod(0o700)  # a copy may have lost this, and Postgres insists on it
         return self._programs([self._major()], self.data)
 
+    def update(self) -> str:
+        """Replace fetched programs with their latest minor release, and return its name."""
+        with try_locked(self.holders_lock) as nobody_holds_it:
+            if nobody_holds_it is None:
+                raise PostgresError("Postgres is in use. Stop Cluckwork, then try again.")
+            major = self._major()
+            programs = self._programs([major], self.data)
+            if programs.parent not in fetch.prefixes(major, self.folder.parent):
+                raise PostgresError(
+                    f"The books use this machine's own Postgres, in {programs}. "
+                    "Update it with the machine's package manager."
+                )
+            fetch.fetch_again(major, programs.parent)
+        return subprocess.check_output([programs / "postgres", "--version"], text=True).strip()
+
     def _programs(self, majors: Sequence[int], data: Path) -> Path:
         return find_programs(SERVER_PROGRAMS, majors, self.folder.parent, **as_owner_of(data))
 
@@ -70,7 +88,7 @@ class Cluster:
         draft.mkdir(0o700)
         try:
             hand_over(draft)
-            programs = self._programs(MAJORS, draft)
+            programs = self._programs([self._new_major] if self._new_major else MAJORS, draft)
             _initialise(draft, programs, keeper_lock)
             draft.rename(self.data)
             sync(self.folder)

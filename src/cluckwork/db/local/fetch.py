@@ -37,8 +37,18 @@ def fetch_programs(major: int, data_dir: Path) -> Path:
     _make_store(prefix.parent)
     with locked(prefix.parent / "fetch.lock") as lock:
         if not prefix.exists():
+            print(
+                f"Fetching Postgres {major} from conda-forge into {prefix}. This happens once.",
+                file=sys.stderr,
+            )
             _download(major, prefix, lock)
     return prefix / "bin"
+
+
+def fetch_again(major: int, prefix: Path) -> None:
+    """The build in `prefix` stays until the new one is whole."""
+    with locked(prefix.parent / "fetch.lock") as lock:
+        _download(major, prefix, lock)
 
 
 def _make_store(store: Path) -> None:
@@ -48,10 +58,6 @@ def _make_store(store: Path) -> None:
 
 
 def _download(major: int, prefix: Path, lock: int) -> None:
-    print(
-        f"Fetching Postgres {major} from conda-forge into {prefix}. This happens once.",
-        file=sys.stderr,
-    )
     draft = prefix.with_name("draft")
     shutil.rmtree(draft, ignore_errors=True)
     try:
@@ -71,6 +77,8 @@ def _download(major: int, prefix: Path, lock: int) -> None:
                 f"Check the network and try again, or install Postgres {major} on this machine."
             )
         os.sync()  # a power cut must not leave empty programs under the final name
+        if prefix.exists():
+            prefix.rename(draft / "replaced")
         (draft / "prefix").rename(prefix)
     finally:
         shutil.rmtree(draft, ignore_errors=True)

@@ -22,9 +22,12 @@ IMPORT_ROOT = Path(__file__).parents[3]
 
 
 @contextmanager
-def local_postgres(data_dir: Path) -> Iterator[str]:
-    """Yield the URL of the Postgres in `data_dir`, which runs until its last holder leaves."""
-    cluster = Cluster(data_dir.resolve() / "postgres")
+def local_postgres(data_dir: Path, major: int | None = None) -> Iterator[str]:
+    """Yield the URL of the Postgres in `data_dir`, which runs until its last holder leaves.
+
+    `major` chooses the version if there is no database there yet.
+    """
+    cluster = Cluster(data_dir.resolve() / "postgres", major)
     with ExitStack() as stack:
         try:
             cluster.make_folder()

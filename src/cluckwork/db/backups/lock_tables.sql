@@ -1,4 +1,4 @@
--- Empties the public schema for a restore, inside the restore's transaction.
+-- Lists and locks what a restore will replace, inside the restore's transaction.
 -- Reads the settings cluckwork.overwrite and cluckwork.backup_tables.
 
 SET LOCAL client_min_messages = error;
@@ -68,22 +68,3 @@ BEGIN
 END $$;
 
 CALL pg_temp.refuse_to_lose_data();
-
-DO $$
-DECLARE
-  object record;
-BEGIN
-  FOR object IN SELECT * FROM in_the_way LOOP
-    EXECUTE format(
-      'DROP %s IF EXISTS %s CASCADE', replace(object.kind, ' object', ''), object.identity
-    );
-  END LOOP;
-
-  IF to_regnamespace('public') IS NULL THEN
-    CREATE SCHEMA public;
-  END IF;
-  -- Every farm transaction runs as this role.
-  IF NOT has_schema_privilege('pg_database_owner', 'public', 'USAGE') THEN
-    GRANT USAGE ON SCHEMA public TO pg_database_owner;
-  END IF;
-END $$;

@@ -4,8 +4,9 @@ import re
 import secrets
 import subprocess
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import IO
 
 from cluckwork.db.local.clients import failed, find_clients, run
 from cluckwork.db.local.errors import PostgresError
@@ -14,6 +15,7 @@ from cluckwork.db.local.programs import MAJORS
 MAGIC = b"PGDMP"
 OLDEST_READER = {b"\x01\x0e": 15, b"\x01\x0f": 16, b"\x01\x10": 17}  # by the format's version
 CLUCKWORK_TABLES = {"farms", "alembic_version"}
+END_OF_ROWS = b"\\.\n"
 DAMAGED = "The backup is damaged, so nothing was changed. Use another copy:"
 
 # Lines of `pg_restore --list` read "215; 1259 16385 TABLE public farms owner".
@@ -31,8 +33,11 @@ class Archive:
     """A backup file that has been found to be Cluckwork's."""
 
     def __init__(self, file: Path, data_dir: Path) -> None:
-        with file.open("rb") as content:
-            magic, version = content.read(len(MAGIC)), content.read(2)
+        try:
+            with file.open("rb") as content:
+                magic, version = content.read(len(MAGIC)), content.read(2)
+        except OSError as error:
+            raise PostgresError(f"Cannot read {file}: {error.strerror}. Check its path.") from error
         if magic != MAGIC:
             raise NotABackupError(file)
         self.file = file.absolute()
@@ -43,23 +48,32 @@ class Archive:
         if not self.tables >= CLUCKWORK_TABLES:
             raise NotABackupError(file)
 
-    def write_contents(self, sql: IO[bytes]) -> None:
-        """Write the SQL that makes and fills the tables. The schema itself is the server's."""
+    def rows(self, table: str) -> list[bytes]:
+        """A small table's rows, in the text format of COPY."""
+        options = ("--data-only", f"--table={table}", "--file=-")
+        script = run([self.programs / "pg_restore", *options, self.file], DAMAGED)
+        _, _, rows = script.partition(b" FROM stdin;\n")
+        lines = rows.splitlines()
+        return lines[: lines.index(END_OF_ROWS.strip())] if lines else []
+
+    @contextmanager
+    def contents(self) -> Iterator[Iterator[bytes]]:
+        """The lines of SQL that make and fill the tables. The schema itself is the server's."""
         entries = [entry for entry in self.entries if not SCHEMA_ENTRY.match(entry)]
-        self._write(entries, sql, "--no-privileges")
+        with self._script(entries, "--no-privileges") as lines:
+            yield lines
 
-    def write_grants(self, sql: IO[bytes]) -> None:
-        """Write the grants, passing over any for a role that the server does not have."""
-        with tempfile.TemporaryFile() as script:
-            self._write([entry for entry in self.entries if GRANT_ENTRY.match(entry)], script)
-            script.seek(0)
-            quote = f"$q{secrets.token_hex()}$".encode()
-            block = b"DO %b BEGIN %b EXCEPTION WHEN undefined_object THEN NULL; END %b;\n"
-            for line in script:
+    def grants(self) -> Iterator[str]:
+        """The grants, each of which passes over a role that the server does not have."""
+        quote = f"$q{secrets.token_hex()}$"
+        with self._script([entry for entry in self.entries if GRANT_ENTRY.match(entry)]) as lines:
+            for line in lines:
                 if line.startswith((b"GRANT ", b"REVOKE ")):
-                    sql.write(block % (quote, line, quote))
+                    block = f"BEGIN {line.decode()} EXCEPTION WHEN undefined_object THEN NULL; END"
+                    yield f"DO {quote} {block} {quote};"
 
-    def _write(self, entries: list[bytes], sql: IO[bytes], *options: str) -> None:
+    @contextmanager
+    def _script(self, entries: list[bytes], *options: str) -> Iterator[Iterator[bytes]]:
         with tempfile.NamedTemporaryFile() as chosen, tempfile.TemporaryFile() as complaint:
             chosen.write(b"\n".join(entries))
             chosen.flush()
@@ -69,21 +83,12 @@ class Archive:
                 stdout=subprocess.PIPE,
                 stderr=complaint,
             ) as reader:
-                assert reader.stdout is not None
-                _copy_script(reader.stdout, sql)
-            if reader.returncode:
-                complaint.seek(0)
-                raise failed(DAMAGED, complaint.read())
 
+                def lines() -> Iterator[bytes]:
+                    assert reader.stdout is not None
+                    yield from (line for line in reader.stdout if line.endswith(b"\n"))
+                    if reader.wait():
+                        complaint.seek(0)
+                        raise failed(DAMAGED, complaint.read())
 
-def _copy_script(script: IO[bytes], sql: IO[bytes]) -> None:
-    for line in script:
-        if line.startswith(b"COPY ") and line.endswith(b" FROM stdin;\n"):
-            # Unless the rows are frozen, a read that waited for the restore finds empty tables.
-            sql.write(line.removesuffix(b";\n") + b" WITH (FREEZE);\n")
-            for row in script:
-                sql.write(row)
-                if row == b"\\.\n":
-                    break
-        elif line != b"SET transaction_timeout = 0;\n":  # unknown before Postgres 17
-            sql.write(line)
+                yield lines()

@@ -1,0 +1,1 @@
+"""Backups of the whole database: taking one, reading one, and restoring one."""
