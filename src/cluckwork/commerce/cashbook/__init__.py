@@ -1,0 +1,1 @@
+"""Money accounts, and the one path by which any record moves them."""
