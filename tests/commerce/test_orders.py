@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from cluckwork.commerce.orders import storing
+from cluckwork.commerce.orders import posting
 from tests.support.farm import refusal
 from tests.support.shop import amount, amounts, column, every_item, trays
 
@@ -108,15 +108,15 @@ async def test_a_reference_that_is_taken_is_drawn_again(shop, maria, monkeypatch
     first = await shop.sell(maria, "1")
     assert re.fullmatch("SO-[0-9A-F]{8}", first["reference"])
     draws = iter([first["reference"], first["reference"], "SO-0000BEEF"])
-    monkeypatch.setattr(storing, "new_reference", lambda: next(draws))
+    monkeypatch.setattr(posting, "new_reference", lambda: next(draws))
 
     second = await shop.sell(maria, "2")
     assert (second["reference"], await shop.owed_by(maria)) == ("SO-0000BEEF", "3.00")
     assert column(await shop.client.get("/sales", order="so-0000beef"), "id") == [second["id"]]
 
 
-@pytest.mark.parametrize("quantity", [0, -1, 1.5, True, "many", 10**9])
-async def test_a_quantity_is_a_whole_number_above_zero(shop, maria, quantity):
+@pytest.mark.parametrize("quantity", [0, -1, 1.0005, True, "many", 10**9])
+async def test_a_quantity_is_above_zero_with_at_most_three_decimals(shop, maria, quantity):
     refused = await refusal(shop.sell(maria, lines=trays(quantity, "Goods", unit_price="1")))
     assert (refused.status, refused.body["errors"][0]["field"]) == (422, "lines.0.quantity")
 

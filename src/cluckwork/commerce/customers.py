@@ -1,15 +1,17 @@
 """Customers. Two may share a name."""
 
+import re
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Any
 from uuid import UUID
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
-from cluckwork.commerce import ledger
+from cluckwork.commerce import ledger, walk_in
 from cluckwork.core.access import ADMIN_ONLY, SALES_ACCESS, SALES_FLOW, SALES_WRITE
 from cluckwork.core.data_sets import CURRENCY, DataSet
-from cluckwork.core.inputs import Name, Partial, Ref, TermsDays, Text, Version
+from cluckwork.core.errors import NotFound
+from cluckwork.core.inputs import AnyCase, Name, Partial, Ref, TermsDays, Text, Version, Whole
 from cluckwork.core.kinds import RecordKind
 from cluckwork.core.messages import msg
 from cluckwork.core.money import Amount, Money
@@ -22,17 +24,40 @@ from cluckwork.core.named import (
     Status,
     archivable,
 )
+from cluckwork.core.names import Names
 from cluckwork.core.paging import Listing, Page
 from cluckwork.core.service import reads_by_key
+from cluckwork.core.text import name_key
 from cluckwork.core.transaction import Tx
 from cluckwork.core.values import Id
 from cluckwork.db.connection import Row
 from cluckwork.db.schema import commerce as tables
 from cluckwork.db.schema.payments import balances
 
+MAX_STOP = 10_000
+MIN_PHONE_DIGITS = 4
+
+_SELECT = f"""
+    SELECT r.* FROM customers r
+    WHERE r.farm_id = :farm AND r.merged_into IS NULL AND r.id <> '{walk_in.ID}'
+"""
+_MERGED = (
+    "SELECT DISTINCT merged_into FROM customers WHERE farm_id = :farm AND merged_into IS NOT NULL"
+)
+_MERGED_BY_ID = f"{_MERGED} AND id = :id"
+_MERGED_BY_NAME = f"{_MERGED} AND name_key = :key LIMIT 2"
+_FILTERS = NAME_FILTERS | {
+    "phone": "regexp_replace(r.phone, '[^0-9]', '', 'g') LIKE :phone",
+    "route": "lower(r.route) = lower(:route)",
+    "unmerged": f"r.merged_into IS NULL AND r.id <> '{walk_in.ID}'",
+}
+_NATIONAL_DIGITS = 9
+
 CustomerFilter = Annotated[
     Ref | None, Field(validation_alias="customer_id", description="Name or id.")
 ]
+Stop = Annotated[int, Field(ge=1, le=MAX_STOP), Whole]
+Language = Annotated[str, Field(pattern="^[a-z]{2,3}(-[a-z0-9]{2,4})?$"), AnyCase]
 
 
 class CustomerFields(Partial):
@@ -41,6 +66,11 @@ class CustomerFields(Partial):
     email: Text | None = Field(None, description="Email address.")
     address: Text | None = Field(None, description="Postal address.")
     note: Text | None = Field(None, description="Free text.")
+    route: Name | None = Field(None, description="Delivery route's name.")
+    stop: Stop | None = Field(None, description="Place on that route.")
+    language: Language | None = Field(None, description="Of their documents, such as `es`.")
+    tax_number: Text | None = Field(None, description="For their invoices.")
+    tax_exempt: bool | None = Field(None, description="Charge no tax. Owner or manager only.")
     payment_terms_days: TermsDays | None = Field(
         None, description="Days to pay, if not the farm's. Owner or manager only."
     )
@@ -57,6 +87,29 @@ class CustomerPatch(CustomerFields):
     version: Version
 
 
+def _phone_digits(phone: str) -> str:
+    """Its last digits, which are the same with a country code, a leading zero or neither."""
+    digits = re.sub("[^0-9]", "", phone)
+    if len(digits) < MIN_PHONE_DIGITS:
+        raise ValueError(msg("must have at least {count} digits", count=MIN_PHONE_DIGITS))
+    return digits[-_NATIONAL_DIGITS:]
+
+
+class CustomerQuery(NameQuery):
+    phone: Annotated[Name, AfterValidator(_phone_digits)] | None = Field(
+        None, description="A phone number, or part of one."
+    )
+    route: Name | None = Field(None, description="A delivery route's name.")
+
+    def filters(self) -> dict[str, Any]:
+        return super().filters() | {
+            "phone": self.phone and f"%{self.phone}%",
+            "route": self.route,
+            # The walk-in account and merged customers are archived, so only that list has them.
+            "unmerged": self.status == "archived",
+        }
+
+
 @dataclass(slots=True)
 class CustomerName:
     id: Id
@@ -69,6 +122,11 @@ class Customer(CustomerName):
     email: str | None
     address: str | None
     note: str | None
+    route: str | None
+    stop: int | None
+    language: str | None
+    tax_number: str | None
+    tax_exempt: bool
     payment_terms_days: int | None
     credit_limit: Money | None  # Also null without the money tier.
     status: Status
@@ -78,11 +136,30 @@ class Customer(CustomerName):
 EXPORT = DataSet(
     name="customers",
     about=msg("Customers, with their contact details, terms and limits."),
-    table="customers",
+    table=f"(SELECT * FROM customers WHERE merged_into IS NULL AND id <> '{walk_in.ID}')",
     columns=f"""r.id, r.name, r.phone, r.email, r.address, r.note, r.payment_terms_days,
-            r.credit_limit_minor, {CURRENCY}, r.status""",
+            r.credit_limit_minor, {CURRENCY}, r.route, r.stop, r.language, r.tax_number,
+            r.tax_exempt, r.status""",
     order="r.name_key, r.id",
 )
+
+
+class _CustomerNames(Names):
+    """The id and the name of a customer who was merged away go on finding the one that was kept."""
+
+    async def find(self, tx: Tx, ref: UUID | str, among: list[UUID] | None = None) -> Row:
+        try:
+            return await super().find(tx, ref, among)
+        except NotFound:
+            if isinstance(ref, UUID) and (kept := await tx.value(_MERGED_BY_ID, id=ref)):
+                return await super().find(tx, kept, among)
+            raise
+
+    async def find_if_any(self, tx: Tx, name: str, among: list[UUID] | None = None) -> Row | None:
+        if row := await super().find_if_any(tx, name, among):
+            return row
+        kept = await tx.all(_MERGED_BY_NAME, key=name_key(name))
+        return await self.find(tx, kept[0][0], among) if len(kept) == 1 else None
 
 
 class Customers(NamedRecords[Customer]):
@@ -95,12 +172,12 @@ class Customers(NamedRecords[Customer]):
         readers=SALES_FLOW,
         write_scope=SALES_WRITE,
         moves=archivable(SALES_FLOW, deleters=ADMIN_ONLY),
-        facts="name credit_limit payment_terms_days",
+        facts="name credit_limit payment_terms_days route stop tax_exempt",
         exports=[EXPORT],
         api_path="/customers",
         page_path="/customers",
     )
-    select = "SELECT r.* FROM customers r WHERE r.farm_id = :farm"
+    select = _SELECT
     guarded = ("phone", "email", "address")
     distinguishing = """,
         (SELECT CAST(r.created_at AT TIME ZONE timezone AS date) FROM farms WHERE id = :farm)
@@ -111,29 +188,49 @@ class Customers(NamedRecords[Customer]):
          WHERE farm_id = :farm AND customer_id = r.id AND status = 'confirmed') AS last_order_date
     """
 
+    def __init__(self) -> None:
+        super().__init__()
+        self.names = _CustomerNames(self.kind.noun, "customers", _SELECT, self.distinguishing)
+        self._listing = Listing(self.kind.name, _SELECT, BY_NAME, _FILTERS)
+
     def show(self, tx: Tx, row: Row) -> Customer:
+        limit_minor = row["credit_limit_minor"] if tx.may(SALES_ACCESS) else None
         return Customer(
-            row["id"],
-            row["name"],
-            row["phone"],
-            row["email"],
-            row["address"],
-            row["note"],
-            row["payment_terms_days"],
-            tx.money_or_none(row["credit_limit_minor"]) if tx.may(SALES_ACCESS) else None,
-            row["status"],
-            row["version"],
+            id=row["id"],
+            name=row["name"],
+            phone=row["phone"],
+            email=row["email"],
+            address=row["address"],
+            note=row["note"],
+            route=row["route"],
+            stop=row["stop"],
+            language=row["language"],
+            tax_number=row["tax_number"],
+            tax_exempt=bool(row["tax_exempt"]),
+            payment_terms_days=row["payment_terms_days"],
+            credit_limit=tx.money_or_none(limit_minor),
+            status=row["status"],
+            version=row["version"],
         )
+
+    async def filter_id(self, tx: Tx, ref: Ref | None) -> UUID | None:
+        if isinstance(ref, UUID):
+            return await tx.value(_MERGED_BY_ID, id=ref) or ref
+        return await super().filter_id(tx, ref)
 
     async def columns(self, tx: Tx, changes: Changes, current: Row | None) -> Changes:
         terms = current["payment_terms_days"] if current else None
         if changes.get("payment_terms_days", terms) != terms:
-            tx.require(ADMIN_ONLY, "set payment terms")
+            tx.require(ADMIN_ONLY, msg("set payment terms"))
+        if "tax_exempt" in changes:
+            changes["tax_exempt"] = changes["tax_exempt"] or None
+            if changes["tax_exempt"] != (current["tax_exempt"] if current else None):
+                tx.require(ADMIN_ONLY, msg("exempt a customer from tax"))
         if "credit_limit" in changes:
             limit = changes.pop("credit_limit")
             # Refused even if unchanged, or a worker could find the limit by guessing.
             if current or limit is not None:
-                tx.require(ADMIN_ONLY, "set a credit limit")
+                tx.require(ADMIN_ONLY, msg("set a credit limit"))
             changes["credit_limit_minor"] = tx.minor_units_or_none(limit, "credit_limit")
         return changes
 
@@ -152,7 +249,7 @@ _NAMES = Listing(
     "customer",
     "SELECT r.id, r.name, r.name_key FROM customers r WHERE r.farm_id = :farm",
     BY_NAME,
-    NAME_FILTERS,
+    _FILTERS,
 )
 
 

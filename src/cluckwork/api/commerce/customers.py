@@ -1,6 +1,6 @@
 from cluckwork.api.named import add_named_routes
 from cluckwork.api.routing import rest_router
-from cluckwork.commerce.customers import CustomerPatch, NewCustomer, customers
+from cluckwork.commerce.customers import CustomerPatch, CustomerQuery, NewCustomer, customers
 from cluckwork.core.access import SALES_FLOW
 
 router = rest_router("Customers")
@@ -11,4 +11,5 @@ add_named_routes(
     NewCustomer,
     CustomerPatch,
     writers=SALES_FLOW,
+    query=CustomerQuery,
 )

@@ -4,8 +4,9 @@ from uuid import UUID
 from fastapi import Query
 
 from cluckwork.api.routing import Ctx, WriteCtx, rest_router
-from cluckwork.commerce.orders import records, selling
-from cluckwork.commerce.orders.closing import Sale
+from cluckwork.commerce.orders import records
+from cluckwork.commerce.sales import drafts, selling
+from cluckwork.commerce.sales.confirming import Sale
 from cluckwork.core.access import FARM_READ, SALES_FLOW, SALES_WRITE
 from cluckwork.core.paging import Page
 from cluckwork.http.access import role, scope
@@ -36,6 +37,6 @@ async def get_sales_order(ctx: Ctx, id: UUID) -> records.Order:
 
 
 @router.patch("/sales/{id}", dependencies=SELLING)
-async def update_sales_order(ctx: WriteCtx, id: UUID, data: selling.DraftPatch) -> records.Order:
+async def update_sales_order(ctx: WriteCtx, id: UUID, data: drafts.DraftPatch) -> records.Order:
     """Change the given fields of a draft; null clears."""
-    return await selling.update_draft(ctx, id, data)
+    return await drafts.update(ctx, id, data)

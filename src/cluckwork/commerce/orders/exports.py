@@ -4,7 +4,7 @@ from cluckwork.core.data_sets import CURRENCY, DataSet, join
 from cluckwork.core.messages import msg
 
 CUSTOMER_JOIN = join("customers", "c", "r.customer_id")
-NUMBER = "coalesce({0}.external_reference, {0}.reference)"
+NUMBER = "coalesce({0}.invoice_number, {0}.external_reference, {0}.reference)"
 
 INVOICES = DataSet(
     name="invoices",
@@ -14,7 +14,7 @@ INVOICES = DataSet(
             r.order_date AS date, r.due_date, l.product_id,
             CASE WHEN l.product_id IS NOT NULL THEN l.product END AS product,
             l.quantity, l.unit, l.eggs_per_unit, l.unit_price_minor,
-            l.quantity * l.unit_price_minor AS amount_minor, {CURRENCY}, r.note""",
+            l.net_minor AS amount_minor, {CURRENCY}, r.note""",
     order="r.order_date, r.id, l.position",
     dated_by="r.order_date",
     joins=f"{CUSTOMER_JOIN} JOIN order_lines l ON l.farm_id = :farm AND l.order_id = r.id",

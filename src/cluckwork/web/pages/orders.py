@@ -7,9 +7,9 @@ from fastapi import Response
 
 from cluckwork.commerce.customers import customers
 from cluckwork.commerce.orders import records as orders
-from cluckwork.commerce.orders import selling
 from cluckwork.commerce.payments import records as payments
 from cluckwork.commerce.products import products
+from cluckwork.commerce.sales import drafts, selling
 from cluckwork.core.access import SALES_ACCESS, SALES_FLOW, SALES_WRITE
 from cluckwork.core.paging import PageQuery
 from cluckwork.production.units import units
@@ -52,19 +52,19 @@ async def sales_order_page(form: RequestForm, id: UUID) -> Response:
         applied = await long_page(
             lambda at: payments.list_for_order(ctx, id, PageQuery(limit=PAGE_ROWS, cursor=at))
         )
-    customer = await customers.get(ctx, order.customer_id)
+    customer = order.customer_id and await customers.get(ctx, order.customer_id)
     return await show_record(form, "sales_order", order, customer=customer, applied=applied)
 
 
 @form_page(router, "/orders/{id}/edit", SALES_FLOW, SALES_WRITE)
 async def update_sales_order(form: RequestForm, id: UUID) -> Response:
     order = await orders.get(form.ctx, id)
-    shown = selling.DraftPatch.model_fields.keys() - {"customer", "lines"}
+    shown = drafts.DraftPatch.model_fields.keys() - {"customer", "lines"}
     form.prefill(customer_id=order.customer_id, **{name: getattr(order, name) for name in shown})
     given = await _given(form)
     if form.sent and form.typed.get("action") != "add_line":
         with form.keeping_refusal():
-            await selling.update_draft(form.write_ctx, id, form.read(selling.DraftPatch, **given))
+            await drafts.update(form.write_ctx, id, form.read(drafts.DraftPatch, **given))
             return done(f"/orders/{id}")
     stored = [(line.product_id, line.quantity, line.unit, line.unit_price) for line in order.lines]
     rows = [dict(zip(_LINE, map(form.as_typed, line), strict=True)) for line in stored]

@@ -1,7 +1,12 @@
-from cluckwork.commerce.customers import CustomerFields, CustomerName, customers, list_names
+from cluckwork.commerce.customers import (
+    CustomerFields,
+    CustomerName,
+    CustomerQuery,
+    customers,
+    list_names,
+)
 from cluckwork.core.access import SALES_FLOW, SALES_WRITE
 from cluckwork.core.context import Context
-from cluckwork.core.named import NameQuery
 from cluckwork.core.paging import Page
 from cluckwork.mcp.factories import get_tool, save_tool, transition_tool
 from cluckwork.mcp.registry import Tools
@@ -11,9 +16,9 @@ tools = Tools("Customers", SALES_FLOW, SALES_WRITE, toolsets=["sales"])
 
 
 @tools.read(mirrors=["list_customers"])
-async def list_customers(ctx: Context, args: NameQuery) -> Page[CustomerName]:
-    """Returns customers' ids and names, by name. Filters: search, status. Other tools take a name
-    directly, so there is no need to look one up first."""
+async def list_customers(ctx: Context, args: CustomerQuery) -> Page[CustomerName]:
+    """Returns customers' ids and names, by name. Filters: search, status, phone, route. Other tools
+    take a name directly, so there is no need to look one up first."""
     return await list_names(ctx, args)
 
 

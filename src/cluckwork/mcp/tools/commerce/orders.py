@@ -1,7 +1,8 @@
 from pydantic import Field
 
-from cluckwork.commerce.orders import records, selling
-from cluckwork.commerce.orders.closing import Sale
+from cluckwork.commerce.orders import records
+from cluckwork.commerce.sales import drafts, selling
+from cluckwork.commerce.sales.confirming import Sale
 from cluckwork.core.access import SALES_FLOW, SALES_WRITE
 from cluckwork.core.context import Context
 from cluckwork.core.paging import Page
@@ -26,7 +27,7 @@ async def list_sales_orders(ctx: Context, args: records.OrderQuery) -> Page[reco
 
 @tools.write(mirrors=["create_sales_order"], holds=["duplicate", "unusual"])
 async def record_sale(ctx: Context, args: SaleArgs) -> Sale:
-    """Sell to a customer in one step: price the lines, draw the eggs and take any payment. Or
+    """Sell in one step, also to a walk-in: price the lines, draw the eggs and take any payment. Or
     hold the order as a draft for a later day. Returns the order and, except to workers, what the
     customer now owes, their credit left and any limit exceeded. To ask whether a customer can take
     more on credit or at a discount, use dry_run (with any discount_reason). Product names are in
@@ -39,17 +40,20 @@ update_tool(
     "update_sales_order",
     """Edit a draft order, using its version from cluckwork_list_sales_orders. Returns the order.
     A confirmed order cannot be edited: void it and record it again.""",
-    selling.update_draft,
-    selling.DraftPatch,
+    drafts.update,
+    drafts.DraftPatch,
     records.Order,
     clearable=["due_date", "discount_reason", "discount_note", "note"],
-    target="Its id or reference.",
+    target="Its id or number.",
+    holds=["unusual"],
 )
 
 transition_tool(
     tools,
     KINDS["sales_order"],
     """Confirm a draft order (draws its eggs; takes order_date, a discount reason and a payment),
-    cancel or delete a draft, or void a confirmed order (owner or manager; returns its eggs).
+    cancel or delete a draft, or void a confirmed order that was a mistake (with its credit notes;
+    staff only their own of the last 30 minutes).
     Returns the order.""",
+    holds=["unusual"],
 )

@@ -20,7 +20,7 @@ save_tool(
     products,
     ProductFields,
     """Add products or change their prices, all or nothing. Returns each one's id and outcome.
-    Orders already taken keep their prices.""",
+    A price starts today; for another day or one customer use cluckwork_save_prices.""",
 )
 
 transition_tool(
