@@ -12,9 +12,9 @@ demo: .venv/with-app ## Serve a sample farm
 
 test: .venv/with-dev ## Run the tests that need no program installed
 	$(BIN)/pytest -m "not installed" $(ARGS)
-	@echo "make test-all adds the tests that drive Chromium, PgBouncer and wrk."
+	@echo "make test-all adds the tests that drive Chromium, PgBouncer, wrk and real assistants."
 
-test-all: .venv/with-dev ## Run every test; needs Chromium, PgBouncer and wrk
+test-all: .venv/with-dev ## Run every test; needs Chromium, PgBouncer, wrk and unshare
 	$(BIN)/pytest $(ARGS)
 
 check: .venv/with-dev ## Lint, types, imports and generated docs

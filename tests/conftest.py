@@ -11,7 +11,7 @@ from tests.support.database import empty_database, postgres_server
 from tests.support.farm import Farm
 from tests.support.server import serving
 
-pytest_plugins = ["tests.support.browser", "tests.support.node"]
+pytest_plugins = ["tests.support.browser", "tests.support.mail", "tests.support.node"]
 
 
 @pytest.fixture(scope="session")

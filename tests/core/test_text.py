@@ -1,6 +1,6 @@
 import pytest
 
-from cluckwork.core.text import clean_name, name_key
+from cluckwork.core.text import clean_name, name_key, nearly_same
 from tests.support.farm import refusal
 
 
@@ -32,3 +32,23 @@ def test_names_match_whatever_their_case_and_accents():
     assert name_key("PANADERÍA Ñandú") == name_key("panaderia nandu")
     assert name_key("Straße Łódź") == name_key("STRASSE lodz")
     assert name_key("\u0915\u093e\u092e") != name_key("\u0915\u092e")
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "alike"),
+    [
+        ("Corner Shop", "The corner-shop", True),
+        ("Corner Shop", "Corner Shops", True),
+        ("Joe's Diner", "Joes Diner", True),
+        ("Maria Lopez", "Lopez, María", True),
+        ("Lakeview Hotel", "Lakveiew Hotel", False),
+        ("Lakeview Hotel", "Lakeveiw Hotel", True),
+        ("House 1", "House 2", False),
+        ("House 11", "House 1 1", True),
+        ("Shed A", "Shed B", False),
+        ("Ann", "Anna", False),
+        ("Large eggs", "Small eggs", False),
+    ],
+)
+def test_names_are_alike_only_as_a_slip_would_make_them(one, other, alike):
+    assert nearly_same(name_key(one), name_key(other)) is alike

@@ -84,7 +84,8 @@ async def test_no_marker_reaches_a_model(farm):
     await farm.owner.post("/customers", name="Imported")
     await farm.owner.request("POST", "/imports/invoices", csv, content=INVOICE)
     assert f"{MARKER}-7" in json.dumps(await farm.owner.get("/sales"))
-    assert await free_text_leaks(books, TOOL_ROWS) == []
+    asked_for = [str(row) for row in rows_of("read_details")]
+    assert await free_text_leaks(books, TOOL_ROWS) == asked_for
 
 
 async def test_a_tool_that_shows_a_note_is_reported(books, spoil, monkeypatch):

@@ -45,6 +45,7 @@ class Attempt:
     dry_run: bool = False
     holds_unusual: bool = False
     holds_duplicates: bool = False
+    names_by_word: bool = False  # A word that fits one record finds it. Only reading tools set it.
     replayed: bool = False
     reason: str | None = None  # Given for a move that needs none, and kept in the audit trail.
 

@@ -12,6 +12,7 @@ import asyncpg
 from cluckwork.core import audit
 from cluckwork.core.access import Policy
 from cluckwork.core.context import Context
+from cluckwork.core.disk import refusing_when_full
 from cluckwork.core.errors import Conflict, Invalid, NotFound
 from cluckwork.core.messages import FieldName, Message, Remedy, msg, sentences
 from cluckwork.db.connection import Connection
@@ -47,6 +48,7 @@ class Tx(Connection):
         )
         self.holds_unusual = ctx.attempt.holds_unusual
         self.holds_duplicates = ctx.attempt.holds_duplicates
+        self.names_by_word = ctx.attempt.names_by_word
         self.oddities: list[Message] = []
         self._earliest_posting: date | None = None
         self._took_money = False
@@ -188,7 +190,7 @@ class _DryRunOver(Exception):
 async def transaction(ctx: Context, mode: Mode = WRITE) -> AsyncIterator[Tx]:
     """Commits with its audit events on leaving, or rolls back on an error or a dry run."""
     try:
-        with suppress(_DryRunOver):
+        with suppress(_DryRunOver), refusing_when_full():
             async with ctx.db.as_farm(ctx.farm.id, mode) as driver:
                 tx = Tx(driver, ctx)
                 yield tx

@@ -1,5 +1,6 @@
 from tests.guards.calls import Row
 from tests.guards.rows import (
+    DETAILS,
     MANAGE,
     READ,
 )
@@ -10,6 +11,8 @@ ROWS = [
     Row("OMSWR", READ, "GET /farm", "get_farm"),
     Row("O....", MANAGE, "PATCH /farm", "update_farm", {"version": "@farm_version", "name": "Two"}),
     Row("OM...", READ, "GET /audit"),
+    Row("OMSWR", DETAILS, "GET /details", "read_details", {"kind": "flock", "ids": ["@flock"]}),
+    Row("OMS..", DETAILS, "GET /details", "read_details", {"kind": "payment", "ids": ["@payment"]}),
     Row("OM...", MANAGE, "POST /farm/close", "close_books", {"through": "2020-01-31"}),
 ]
 # fmt: on
@@ -20,6 +23,7 @@ WITHOUT_A_TOOL = {
 }
 NOT_FREE_TEXT = {"name", "currency", "timezone", "locale", "amount", "max_discount_percent"}
 REVIEWED_TEXT = {
+    *("read_details items[].untrusted[].field", "read_details items[].untrusted[].text"),
     *(
         "name",
         "user",
@@ -33,7 +37,8 @@ REVIEWED_TEXT = {
     ),
     *("next_cursor", "action", "changed", "blocked_by", "message", "warning"),
 }
-NOT_PAGED = {"cluckwork_list_allowed_transitions"}  # One record's moves are few by design.
+# One record's moves are few by design, and details are of the ids given.
+NOT_PAGED = {"cluckwork_list_allowed_transitions", "cluckwork_read_details"}
 NOT_EXPORTED = {"idempotency_keys": "They are kept for a week, to answer retries."}
 
 
