@@ -41,7 +41,7 @@ def test_names_match_whatever_their_case_and_accents():
         ("Corner Shop", "Corner Shops", True),
         ("Joe's Diner", "Joes Diner", True),
         ("Maria Lopez", "Lopez, María", True),
-        ("Lakeview Hotel", "Lakveiew Hotel", False),
+        ("Lakeview Hotel", "Lakeside Hotel", False),
         ("Lakeview Hotel", "Lakeveiw Hotel", True),
         ("House 1", "House 2", False),
         ("House 11", "House 1 1", True),

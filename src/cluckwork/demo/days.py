@@ -6,10 +6,10 @@ from decimal import Decimal
 from random import Random
 
 from cluckwork.commerce.orders import records as orders
-from cluckwork.commerce.orders.closing import PaidNow
-from cluckwork.commerce.orders.pricing import NewLine
-from cluckwork.commerce.orders.selling import NewSale, record_sale
+from cluckwork.commerce.orders.lines import SoldLine
 from cluckwork.commerce.payments import credit_notes, receiving
+from cluckwork.commerce.sales.confirming import PaidNow
+from cluckwork.commerce.sales.selling import NewSale, record_sale
 from cluckwork.core.access import Role
 from cluckwork.core.context import Context
 from cluckwork.core.errors import Refusal
@@ -68,7 +68,7 @@ class Day:
             usual = buyer.trays.get(grade.grade, 0) * self._chance.uniform(0.8, 1.2)
             wanted = usual if buyer.trays else in_stock * (1 - KEPT_FROM_WHOLESALE)
             if trays := min(in_stock, round(wanted)):
-                lines.append(NewLine(product=f"{grade.grade} eggs", quantity=trays))
+                lines.append(SoldLine(product=f"{grade.grade} eggs", quantity=trays))
         if lines:
             sale = NewSale(
                 customer=buyer.name,
@@ -110,7 +110,7 @@ class Day:
 
     async def _credit_breakage(self, customer: str) -> None:
         note = credit_notes.NewCreditNote(
-            lines=[NewLine(product="Large eggs", quantity=2)],
+            lines=[SoldLine(product="Large eggs", quantity=2)],
             payment_date=self._day,
             reason="Two trays broke in the van.",
         )
@@ -119,7 +119,7 @@ class Day:
     async def _take_pre_order(self, customer: str) -> None:
         draft = NewSale(
             customer=customer,
-            lines=[NewLine(product="Large eggs", quantity=20)],
+            lines=[SoldLine(product="Large eggs", quantity=20)],
             order_date=self._day + timedelta(4),
             note="For a wedding breakfast.",
         )
