@@ -83,6 +83,7 @@ def hashes_in_0_1(args: Sequence[Any], kwargs: Mapping[str, Any]) -> Iterator[by
         old_args = _as_in_0_1(list(args), allowed)
         old_kwargs = {name: kwargs[name] for name in ("customer", "order", "to") if name in kwargs}
         yield _sha256([old_args, old_kwargs])
+        yield _sha256([[*old_args, *old_kwargs.values()], {}])
         yield _sha256([old_args, old_kwargs | {"hold_duplicate": not allowed}])
         yield _sha256([[*old_args, not allowed], old_kwargs])
 

@@ -26,6 +26,8 @@ def from_row(cls: type[T], row: Row) -> T:
     return cls(*[row[name] for name in cls.__dataclass_fields__])  # type: ignore[attr-defined]
 
 
-def extended(value: Any, subclass: Callable[..., T], *more: Any) -> T:
+def extended(value: Any, subclass: Callable[..., T], *more: Any, **named: Any) -> T:
     """The same dataclass value as one of a subclass, given the fields that the subclass adds."""
-    return subclass(*[getattr(value, name) for name in value.__dataclass_fields__], *more)
+    held = {name: getattr(value, name) for name in value.__dataclass_fields__}
+    added = [name for name in subclass.__dataclass_fields__ if name not in held]  # type: ignore[attr-defined]
+    return subclass(**held, **dict(zip(added, more, strict=False)), **named)

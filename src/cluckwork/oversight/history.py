@@ -81,5 +81,5 @@ def _event(tx: Tx, row: Row) -> HistoryEvent:
 
 
 def _facts(kind: str, fields: dict[str, Any]) -> Any:
-    shown = {"status", *KINDS[kind].facts.split()}
+    shown = {"status", "date", *KINDS[kind].facts.split()}
     return revive(Facts, {name: value for name, value in fields.items() if name in shown})
