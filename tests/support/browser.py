@@ -11,7 +11,7 @@ from playwright.async_api import async_playwright
 from tests.support.farm import PASSWORD
 from tests.support.programs import installed
 
-PHONE = {"width": 390, "height": 844}
+PHONE = {"width": 360, "height": 740}
 DESKTOP = {"width": 1280, "height": 800}
 
 
@@ -37,7 +37,11 @@ async def new_page(chromium, server):
     async with AsyncExitStack() as contexts:
 
         async def open_page(**options):
-            options = {"base_url": server.url, "viewport": PHONE} | options
+            options = {
+                "base_url": server.url,
+                "viewport": PHONE,
+                "service_workers": "block",
+            } | options
             context = await contexts.enter_async_context(await chromium.new_context(**options))
             return await context.new_page()
 
@@ -57,6 +61,13 @@ async def sign_in(page, email, password=PASSWORD):
     await page.get_by_label("Password").fill(password)
     async with page.expect_navigation():
         await page.get_by_role("button", name="Sign in").click()
+
+
+async def press(page, name):
+    """Press a button that sends its form, and return the text of the page that answers."""
+    async with page.expect_navigation():
+        await page.get_by_role("button", name=name, exact=True).click()
+    return await page.inner_text("main")
 
 
 def new_address():

@@ -3,9 +3,10 @@ from types import SimpleNamespace
 
 import pytest
 
+from cluckwork.core.messages import FieldName, msg
 from cluckwork.core.money import Currency
 from cluckwork.web import formats
-from cluckwork.web.wording import plain
+from cluckwork.web.wording import worded
 from tests.production.steps import lay, sell
 from tests.web.reading import text_of
 
@@ -31,8 +32,10 @@ def test_money_is_shown_in_the_locale_at_its_true_precision(locale, code, minor,
 
 
 def test_a_message_is_put_in_words_and_keeps_the_farms_own_names():
-    told = plain(farm_in("de_DE", "EUR"), '"big_eggs" costs 1500.00 EUR. Give a unit_price.')
-    assert told == '"big_eggs" costs 1.500,00\xa0€. Give a unit price.'
+    farm = farm_in("de_DE", "EUR")
+    parts = {"name": "blue_hen_id", "price": farm.currency.money(150000)}
+    told = msg("{name} costs {price}. Give a {field}.", field=FieldName("unit_price"), **parts)
+    assert worded(farm, told) == "blue_hen_id costs 1.500,00\xa0€. Give a unit price."
 
 
 async def test_charts_give_their_figures_and_a_missing_day_is_not_zero(shop, owner):

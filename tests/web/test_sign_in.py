@@ -6,7 +6,8 @@ import pytest
 
 from cluckwork.core import clock
 from cluckwork.db.database import DatabaseUnavailable
-from cluckwork.identity import farms, passwords, sessions, users
+from cluckwork.identity import farms, passwords, users
+from cluckwork.identity import sign_in as signing_in
 from cluckwork.identity.throttle import network_of
 from tests.support.browser import new_address, sign_in
 from tests.support.farm import PASSWORD
@@ -17,7 +18,7 @@ NEW_PASSWORD = "a wholly new password"
 
 @pytest.fixture(autouse=True)
 def quick_refusals(monkeypatch):
-    monkeypatch.setattr(sessions, "REFUSAL_SECONDS", 0)
+    monkeypatch.setattr(signing_in, "REFUSAL_SECONDS", 0)
 
 
 async def signed_in(visitor):
@@ -43,10 +44,10 @@ async def test_a_stranger_signs_in_and_lands_where_they_were_going(farm, page):
     assert page.url == f"{farm.server.url}/settings/apps?limit=5"
 
 
-async def test_signing_in_replaces_the_cookie_and_hides_it_from_scripts(farm, visit):
+async def test_signing_in_makes_a_new_secret_and_hides_it_from_scripts(farm, visit):
     visitor = await visit()
     await visitor.get("/sign-in")
-    before = visitor.cookies["cluckwork"]
+    before = visitor.cookies["cluckwork-browser"]
     cookie = (await visitor.sign_in(farm.owner.email)).headers["set-cookie"]
     assert before not in cookie and "HttpOnly" in cookie and "SameSite=lax" in cookie
 
@@ -54,7 +55,7 @@ async def test_signing_in_replaces_the_cookie_and_hides_it_from_scripts(farm, vi
 async def test_the_cookie_is_secure_and_host_only_over_https(database_url):
     async with serving(database_url, public_url="https://farm.example") as server:
         page = await server.http.get("/sign-in", headers={"Host": "farm.example"})
-    assert page.headers["set-cookie"].startswith("__Host-cluckwork=")
+    assert page.headers["set-cookie"].startswith("__Host-cluckwork-browser=")
     assert "Secure" in page.headers["set-cookie"]
 
 
@@ -141,10 +142,29 @@ async def test_right_passwords_are_not_counted(farm, visit):
 
 
 async def test_another_farm_cannot_guess_for_free_through_a_namesake(farm, new_farm, visit):
+    other, visitor = await new_farm(owner=farm.owner.email), await visit()
+    for guess in [*(f"guess number {n}" for n in range(10)), PASSWORD]:
+        await users.reset_password(other.ctx, other.owner.user_id, guess)
+        reply = await visitor.sign_in(farm.owner.email, guess)
+    assert reply.status_code == 303  # With no choice of farm to show that the last one was right.
+
+
+async def test_someone_with_two_farms_and_two_passwords_is_never_locked_out(farm, new_farm, visit):
     await new_farm(owner=farm.owner.email, password=NEW_PASSWORD)
     visitor = await visit()
-    replies = [await visitor.sign_in(farm.owner.email, NEW_PASSWORD) for _ in range(11)]
-    assert [reply.status_code for reply in replies] == [303] * 10 + [429]
+    for password in [NEW_PASSWORD] * 12 + [PASSWORD]:
+        assert (await visitor.sign_in(farm.owner.email, password)).status_code == 303
+
+
+async def test_a_reset_ends_the_lock_out(farm, visit, page):
+    visitor = await visit()
+    await page.set_extra_http_headers({"X-Forwarded-For": visitor.headers["X-Forwarded-For"]})
+    await guesses(visitor, [farm.owner.email] * 10)
+    await sign_in(page, farm.owner.email)
+    assert "Too many wrong passwords" in await page.inner_text("main")
+    await users.reset_password(farm.ctx, farm.owner.user_id, NEW_PASSWORD)
+    await sign_in(page, farm.owner.email, NEW_PASSWORD)
+    assert page.url == f"{farm.server.url}/"
 
 
 async def test_an_email_on_several_farms_chooses_among_those_its_password_opens(new_farm, visit):

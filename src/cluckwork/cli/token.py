@@ -43,7 +43,7 @@ def create(
 def list_tokens(farm: FarmOption) -> None:
     """List a farm's personal tokens, without their secrets."""
     show_table(
-        ("id", "user", "scopes", "label", "created", "expires"),
+        ("id", "user", "scopes", "label", "created", "expires", "status"),
         (
             (
                 token.id,
@@ -52,6 +52,7 @@ def list_tokens(farm: FarmOption) -> None:
                 token.label or "-",
                 token.created_at.date(),
                 token.expires_at.date() if token.expires_at else "never",
+                "expired" if token.expired else "active",
             )
             for token in on_farm(farm, tokens.list_personal)
         ),

@@ -8,7 +8,7 @@ from cluckwork.cli.books import FarmOption, checked, on_farm
 from cluckwork.cli.terminal import PasswordStdin, read_password, show_password, show_table
 from cluckwork.core.access import RoleName
 from cluckwork.core.inputs import Input, Ref
-from cluckwork.identity import users
+from cluckwork.identity import second_factor, users
 from cluckwork.production import assignments
 
 group = typer.Typer()
@@ -50,6 +50,18 @@ def list_users(farm: FarmOption) -> None:
 
 
 @group.command()
+def update(
+    email: Email,
+    farm: FarmOption,
+    name: Annotated[str | None, typer.Option(help="The corrected name.")] = None,
+    new_email: Annotated[str | None, typer.Option(help="The corrected email.")] = None,
+) -> None:
+    """Correct a user's name or email. Past audit events keep the name that they had."""
+    user = on_farm(farm, users.update, email, checked(users.UserPatch, name=name, email=new_email))
+    print(f"{user.name} signs in as {user.email}.")
+
+
+@group.command()
 def set_role(email: Email, farm: FarmOption, role: RoleOption) -> None:
     """Change a user's role, from their next call on."""
     user = on_farm(farm, users.set_role, email, role)
@@ -88,3 +100,10 @@ def reset_password(email: Email, farm: FarmOption, password_stdin: PasswordStdin
     credentials = on_farm(farm, users.reset_password, email, read_password(password_stdin))
     print(f"Reset the password of {credentials.user.email}.")
     show_password(credentials)
+
+
+@group.command()
+def reset_second_factor(email: Email, farm: FarmOption) -> None:
+    """Remove the second factor of a user who has lost their phone and their recovery codes."""
+    user = on_farm(farm, second_factor.reset, email)
+    print(f"{user.email} now signs in with their password alone, and can set up a new one.")

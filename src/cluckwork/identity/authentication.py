@@ -6,16 +6,25 @@ from typing import Literal
 from cluckwork.core.access import SCOPES, Caller, Via
 from cluckwork.core.context import Context
 from cluckwork.core.errors import Unauthenticated
+from cluckwork.core.messages import msg
+from cluckwork.db.connection import Row
 from cluckwork.db.database import Database
 from cluckwork.identity.farms import FARM_COLUMNS, farm_of
 
-Audience = Literal["api", "mcp", "web"]
-TokenKind = Literal["personal", "access", "session"]
+Audience = Literal["api", "mcp", "web", "second_factor", "reset"]
+# A "step" is good for one step of signing in: giving a code, or choosing a new password.
+TokenKind = Literal["personal", "access", "session", "step"]
 
-_VIA: dict[TokenKind, Via] = {"personal": "personal_token", "access": "app", "session": "web"}
+_VIA: dict[TokenKind, Via] = {
+    "personal": "personal_token",
+    "access": "app",
+    "session": "web",
+    "step": "web",
+}
 _LIVE_TOKEN = f"""
     SELECT {FARM_COLUMNS}, t.id AS token_id, t.kind, t.scopes, t.connection_id, c.app_name,
-           t.user_id, u.name AS user_name, u.role, u.flock_ids, u.must_change_password
+           t.user_id, u.name AS user_name, u.role, u.flock_ids, u.must_change_password,
+           u.language, u.totp_secret IS NOT NULL AS has_second_factor, f.second_factor_required
     FROM tokens t
     JOIN users u ON u.farm_id = t.farm_id AND u.id = t.user_id
     JOIN farms f ON f.id = t.farm_id
@@ -33,13 +42,23 @@ def secret_hash(secret: str) -> bytes:
 
 
 async def authenticate(db: Database, secret: str, audience: Audience) -> Context:
+    return context_of(db, await live_token(db, secret, audience))
+
+
+async def live_token(db: Database, secret: str, audience: Audience) -> Row:
     row = await db.look_up(_LIVE_TOKEN, secret_hash=secret_hash(secret), audience=audience)
     if row is None:
         raise Unauthenticated(
             "invalid_token",
-            "The token is unknown, expired, revoked or meant for another address. "
-            "Connect again, or create a new token.",
+            msg(
+                "The token is unknown, expired, revoked or meant for another address. "
+                "Connect again, or create a new token."
+            ),
         )
+    return row
+
+
+def context_of(db: Database, row: Row) -> Context:
     caller = Caller(
         user_id=row["user_id"],
         name=row["user_name"],

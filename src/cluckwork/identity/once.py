@@ -2,8 +2,19 @@
 
 from cluckwork.core.context import Context
 from cluckwork.core.errors import Conflict
-from cluckwork.core.service import writes
+from cluckwork.core.messages import msg
+from cluckwork.core.service import reads, writes
 from cluckwork.core.transaction import Tx
+
+_USED = """
+    SELECT true FROM idempotency_keys WHERE farm_id = :farm AND user_id = :user AND key = :key
+"""
+
+
+@reads
+async def was_sent(tx: Tx, key: str) -> bool:
+    """Whether any write of the caller's has gone through under this key."""
+    return key.isprintable() and bool(await tx.value(_USED, user=tx.caller.user_id, key=key))
 
 
 async def spend_key(ctx: Context) -> Context:
@@ -12,8 +23,10 @@ async def spend_key(ctx: Context) -> Context:
     if ctx.attempt.replayed:
         raise Conflict(
             "already_sent",
-            "This was already sent, and a secret is shown only once. "
-            "If you missed it, revoke the token or reset the password.",
+            msg(
+                "This was already sent, and a secret is shown only once. "
+                "If you missed it, make a new one."
+            ),
         )
     return ctx.attempting()
 

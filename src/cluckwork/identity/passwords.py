@@ -8,6 +8,7 @@ from argon2 import PasswordHasher
 from argon2.exceptions import VerificationError
 
 from cluckwork.core.errors import Invalid
+from cluckwork.core.messages import msg
 
 MIN_LENGTH, MAX_LENGTH = 10, 200
 
@@ -21,11 +22,18 @@ def generate() -> str:
     return "-".join("".join(secrets.choice(letters) for _ in range(5)) for _ in range(4))
 
 
-async def hashed(password: str) -> str:
+def check_length(password: str) -> None:
     if not MIN_LENGTH <= len(password) <= MAX_LENGTH:
         raise Invalid(
-            "weak_password", f"Use a password of {MIN_LENGTH} to {MAX_LENGTH} characters."
+            "weak_password",
+            msg(
+                "Use a password of {least} to {most} characters.", least=MIN_LENGTH, most=MAX_LENGTH
+            ),
         )
+
+
+async def hashed(password: str) -> str:
+    check_length(password)
     return await get_running_loop().run_in_executor(_threads, _hasher.hash, password)
 
 

@@ -7,6 +7,7 @@ from datetime import timedelta
 
 from cluckwork.core import clock
 from cluckwork.core.errors import RateLimited
+from cluckwork.core.messages import Message, msg
 from cluckwork.db.database import Database
 from cluckwork.identity.authentication import secret_hash
 
@@ -23,25 +24,36 @@ _REFUND = "UPDATE throttles SET count = count - 1 WHERE key_hash = :key AND coun
 @dataclass(frozen=True, slots=True)
 class Throttle:
     name: str
-    counts: str
+    counts: Message | str  # Plain text where only programs are refused.
     limit: int
     window: timedelta
 
     async def count(self, db: Database, key: str) -> None:
         """Count before trying, or many tries at once would all pass."""
-        now = clock.now()
-        row = await db.look_up(_COUNT, key=self._hash(key), now=now, expires_at=now + self.window)
-        assert row is not None
-        if row["count"] > self.limit:
-            wait = math.ceil((row["expires_at"] - now).total_seconds())
+        if wait := await self._seconds_to_wait(db, key):
             raise RateLimited(
                 "rate_limited",
-                f"Too many {self.counts}. Try again in {math.ceil(wait / 60)} min.",
+                msg(
+                    "Too many {tries}. Try again in {minutes} min.",
+                    tries=self.counts,
+                    minutes=math.ceil(wait / 60),
+                ),
                 retry_after_seconds=wait,
             )
 
+    async def allows(self, db: Database, key: str) -> bool:
+        """Count, and say whether that was within the limit."""
+        return not await self._seconds_to_wait(db, key)
+
     async def refund(self, db: Database, key: str) -> None:
         await db.look_up(_REFUND, key=self._hash(key))
+
+    async def _seconds_to_wait(self, db: Database, key: str) -> int:
+        now = clock.now()
+        row = await db.look_up(_COUNT, key=self._hash(key), now=now, expires_at=now + self.window)
+        assert row is not None
+        wait: int = math.ceil((row["expires_at"] - now).total_seconds())
+        return wait if row["count"] > self.limit else 0
 
     def _hash(self, key: str) -> bytes:
         return secret_hash(f"{self.name} {key}")

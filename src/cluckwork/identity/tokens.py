@@ -11,8 +11,9 @@ from pydantic import AfterValidator, Field
 
 from cluckwork.core import clock
 from cluckwork.core.access import FARM_READ, OWNER_ONLY, SCOPES
-from cluckwork.core.errors import Invalid, NotFound
+from cluckwork.core.errors import NotFound
 from cluckwork.core.inputs import Input, Name, Ref
+from cluckwork.core.messages import msg
 from cluckwork.core.service import reads, writes
 from cluckwork.core.transaction import Tx
 from cluckwork.db.schema.identity import tokens
@@ -29,7 +30,7 @@ _PERSONAL = """
 
 def _scope_name(name: str) -> str:
     if name.lower() not in SCOPES:
-        raise ValueError(f"must be one of {', '.join(SCOPES)}")
+        raise ValueError(msg("must be one of {scopes}", scopes=", ".join(SCOPES)))
     return name.lower()
 
 
@@ -52,6 +53,10 @@ class Token:
     created_at: datetime
     expires_at: datetime | None
 
+    @property
+    def expired(self) -> bool:
+        return self.expires_at is not None and self.expires_at <= clock.now()
+
 
 @dataclass(slots=True)
 class Issued:
@@ -69,8 +74,9 @@ async def issue(
     lifetime: timedelta | None = None,
     label: str | None = None,
     connection_id: UUID | None = None,
+    secret: str | None = None,
 ) -> Issued:
-    issued = Issued(clock.new_id(), f"cw_{secrets.token_urlsafe(32)}")
+    issued = Issued(clock.new_id(), secret or f"cw_{secrets.token_urlsafe(32)}")
     row = {
         "id": issued.id,
         "user_id": user_id,
@@ -90,9 +96,8 @@ async def issue(
 async def create(tx: Tx, data: NewToken) -> Issued:
     user = await users.find(tx, data.user)
     if user["id"] != tx.caller.user_id:
-        tx.require(OWNER_ONLY, "create a token for someone else")
-    if user["disabled"]:
-        raise Invalid("user_disabled", "This user is disabled. Enable them first.")
+        tx.require(OWNER_ONLY, msg("create a token for someone else"))
+    users.require_enabled(user)
     lifetime = timedelta(days=data.expires_in_days) if data.expires_in_days else None
     issued = await issue(
         tx, "personal", user["id"], data.scopes, ["api", "mcp"], lifetime=lifetime, label=data.label
@@ -111,7 +116,7 @@ async def list_personal(tx: Tx) -> list[Token]:
 @writes("token.revoke")
 async def revoke(tx: Tx, token_id: UUID) -> None:
     if not await tx.first(f"{_PERSONAL} AND t.id = :id", id=token_id, **_whose(tx)):
-        raise NotFound("token")
+        raise NotFound(msg("token"))
     await tx.update(tokens, token_id, {"revoked_at": clock.now()})
     tx.audit("token", token_id, "revoked")
 

@@ -1,4 +1,4 @@
-"""Style sheets and images. Their URLs change with their content, so browsers keep them."""
+"""Style sheets, scripts and images. Their URLs change with their content, so browsers keep them."""
 
 import hashlib
 from pathlib import Path
@@ -17,6 +17,14 @@ router = APIRouter(include_in_schema=False)
 
 def asset_url(name: str) -> str:
     return f"/static/{name}?v={_VERSIONS[name]}"
+
+
+def all_urls() -> list[str]:
+    return [asset_url(name) for name in sorted(_FILES)]
+
+
+def text(name: str) -> str:
+    return _FILES[name].read_text("utf-8")
 
 
 @router.get("/static/{name}")

@@ -1,22 +1,28 @@
 """What an audit event changed, as lines of text."""
 
+import re
 from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
 from pydantic_core import to_jsonable_python
 
+from cluckwork.core.access import SCOPES
 from cluckwork.core.context import Farm
+from cluckwork.core.messages import msg
 from cluckwork.core.money import Money
 from cluckwork.web import formats
-from cluckwork.web.wording import words
+from cluckwork.web.wording import counted, worded, words
 
 _CHOICES = {"status", "kind", "method", "role", "source", "discount_reason"}
+_DATES = ("date", "_on", "date_from", "date_to", "_through", "_due")
+_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _LEFT_OUT = {"voided", "age_days", "warning", "stocked"}
 
 
 @dataclass(frozen=True, slots=True)
 class Change:
+    name: str
     field: str
     before: str
     after: str
@@ -26,12 +32,19 @@ def changes(farm: Farm, event: Any) -> list[Change]:
     """Takes an event of the trail, or of a record's history."""
     before, after = (to_jsonable_python(side or {}) for side in (event.before, event.after))
     found = [
-        Change(words(name), _text(farm, name, before.get(name)), _text(farm, name, after.get(name)))
+        Change(
+            name,
+            words(name),
+            _text(farm, name, before.get(name)),
+            _text(farm, name, after.get(name)),
+        )
         for name in sorted(before | after)
-        if name not in _LEFT_OUT and not name.endswith("_id")
+        if name not in _LEFT_OUT
+        and not name.endswith("_id")
+        # What a new record merely lacks is no news.
+        and (before.get(name) is not None or after.get(name))
     ]
-    # What a new record merely lacks is no news.
-    return [each for each in found if each.before or each.after not in ("", "0", "no")]
+    return [each for each in found if each.before != each.after]
 
 
 def _text(farm: Farm, name: str, value: Any) -> str:
@@ -39,25 +52,27 @@ def _text(farm: Farm, name: str, value: Any) -> str:
         case None:
             return ""
         case bool():
-            return "yes" if value else "no"
+            return worded(farm, msg("yes") if value else msg("no"))
         case int():
             return formats.number(farm, value)
         case float() if name == "hen_day_rate":
             return formats.percent(farm, value)
         case list() if name == "flock_ids":
-            return formats.counted(farm, len(value), "flock") if value else ""
+            return counted(farm, len(value), "flock") if value else ""
+        case list() if name == "scopes":
+            return "; ".join(worded(farm, SCOPES[s].allows) for s in value if s in SCOPES)
         case list():
             return "; ".join(_text(farm, name, each) for each in value)
         case {"amount": str(amount), "currency": currency}:
             return formats.money(farm, Money(amount, currency))
         case {"product": product, "quantity": quantity, "unit_price": price}:
             unit = f" ({value['unit']})" if value.get("unit") else ""
-            return f"{quantity} \N{MULTIPLICATION SIGN} {product}{unit} at {_text(farm, '', price)}"
+            return f"{quantity} {product}{unit} \N{MULTIPLICATION SIGN} {_text(farm, '', price)}"
         case {"grade": grade, "eggs": eggs}:
             return f"{formats.number(farm, eggs)} {grade}"
         case dict():
             told = {key: _text(farm, key, each) for key, each in value.items() if key != "id"}
             return ", ".join(f"{words(key)} {text}" for key, text in told.items() if text)
-        case str() if name.endswith(("date", "_on", "date_from", "date_to")):
+        case str() if _ISO_DATE.fullmatch(value) and name.endswith(_DATES):
             return formats.day(farm, date.fromisoformat(value))
     return words(value) if name in _CHOICES else str(value)

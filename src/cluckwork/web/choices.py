@@ -33,8 +33,13 @@ async def long_page(
 
 
 async def unarchived(ctx: Context, records: NamedRecords[Any]) -> list[Any]:
-    page = await long_page(lambda at: records.page(ctx, NameQuery(limit=PAGE_ROWS, cursor=at)))
-    return page.items
+    """All of them, since a record that is not offered cannot be chosen."""
+    page = await records.page(ctx, NameQuery(limit=PAGE_ROWS))
+    found = page.items
+    while page.next_cursor:
+        page = await records.page(ctx, NameQuery(limit=PAGE_ROWS, cursor=page.next_cursor))
+        found += page.items
+    return found
 
 
 async def picked_customer(form: Form) -> dict[str, str]:

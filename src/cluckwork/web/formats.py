@@ -11,6 +11,8 @@ from babel import Locale, dates, numbers
 
 from cluckwork.core.context import Farm
 from cluckwork.core.money import Money
+from cluckwork.core.translation import SOURCE_LANGUAGE
+from cluckwork.web import language
 
 # CLDR parts a currency's letters from the digits, and Babel does not.
 _LETTER_AT_DIGIT = re.compile(r"(?<=[^\W\d])(?=\d)|(?<=\d)(?=[^\W\d])")
@@ -43,8 +45,14 @@ def percent(farm: Farm, rate: float | None) -> str:
     return numbers.format_percent(rate, "#,##0.0%", _locale(farm.locale))
 
 
+def _date_locale(farm: Farm) -> str:
+    """Months and weekdays are words, so a reader of a translation gets them in their language."""
+    reading = language.current.get()
+    return farm.locale if reading in (SOURCE_LANGUAGE, _locale(farm.locale).language) else reading
+
+
 def day(farm: Farm, value: date) -> str:
-    return _day(value, farm.locale)
+    return _day(value, _date_locale(farm))
 
 
 @lru_cache(maxsize=4096)
@@ -53,11 +61,11 @@ def _day(value: date, locale: str) -> str:
 
 
 def short_day(farm: Farm, value: date) -> str:
-    return dates.format_skeleton("MMMd", value, locale=_locale(farm.locale))
+    return dates.format_skeleton("MMMd", value, locale=_locale(_date_locale(farm)))
 
 
 def long_day(farm: Farm, value: date) -> str:
-    return dates.format_date(value, "full", _locale(farm.locale))
+    return dates.format_date(value, "full", _locale(_date_locale(farm)))
 
 
 def moment(farm: Farm, value: datetime) -> str:
@@ -66,17 +74,17 @@ def moment(farm: Farm, value: datetime) -> str:
     return f"{day(farm, local.date())}, {time}"
 
 
-def counted(farm: Farm, count: int, noun: str) -> str:
-    return f"{number(farm, count)} {noun}{'' if abs(count) == 1 else 's'}"
-
-
 def decimal_mark(farm: Farm) -> str:
     """The one to type. A few locales write a third mark, which a keypad may lack."""
     return "," if numbers.get_decimal_symbol(_locale(farm.locale)) == "," else "."
+
+
+def group_mark(farm: Farm) -> str:
+    return numbers.get_group_symbol(_locale(farm.locale))
 
 
 def exact(value: Money) -> Decimal:
     return Decimal(value.amount)
 
 
-FOR_A_FARM = (money, number, percent, day, short_day, long_day, moment, counted)
+FOR_A_FARM = (money, number, percent, day, short_day, long_day, moment)

@@ -24,18 +24,20 @@ from starlette.datastructures import ImmutableMultiDict
 
 from cluckwork.core.access import FARM_READ, Policy, Scope
 from cluckwork.core.context import Context, IdempotencyKey
-from cluckwork.core.errors import Refusal
-from cluckwork.core.inputs import Input, Partial, invalid_input
+from cluckwork.core.errors import Conflict, Refusal
+from cluckwork.core.inputs import Input, Partial
+from cluckwork.core.messages import msg
 from cluckwork.core.money import Money
 from cluckwork.http.access import role, scope
-from cluckwork.web import formats, wording
-from cluckwork.web.rendering import redirect, render
+from cluckwork.web import formats, unsent, wording
+from cluckwork.web.rendering import done as done
+from cluckwork.web.rendering import render
+from cluckwork.web.typed_numbers import Typed, for_model
+from cluckwork.web.validation import InvalidForm
 
 Model = TypeVar("Model", bound=Input)
 Found = TypeVar("Found")
 Endpoint = TypeVar("Endpoint", bound=Callable[..., Awaitable[Response]])
-
-_DECIMALS = ("amount", "price", "credit_limit", "_percent")
 
 
 class _Sending(Input):
@@ -44,20 +46,39 @@ class _Sending(Input):
     allow_duplicate: bool = False
 
 
+class _NotSentAgain(Conflict):
+    def __init__(self) -> None:
+        super().__init__(
+            "not_sent",
+            msg("You were signed out, so this was not saved. Check it, then send it again."),
+        )
+
+
 class Form:
-    def __init__(self, request: Request, fields: ImmutableMultiDict[str, Any]) -> None:
+    """A `restored` one was sent before a sign-in. It is shown as a refused form is."""
+
+    def __init__(
+        self, request: Request, fields: ImmutableMultiDict[str, Any], restored: bool = False
+    ) -> None:
         self.request = request
         self.ctx: Context = request.state.ctx
-        self.sent = request.method == "POST"
+        self.sent = restored or request.method == "POST"
         self.fields = fields
-        self.typed = {name: _tidy(value) for name, value in fields.items()}
+        self.typed: dict[str, str] = {name: _tidy(value) for name, value in fields.items()}
         self.refusal: Refusal | None = None
         self.key = secrets.token_urlsafe(16)  # For the next sending.
         self.decimal_mark = formats.decimal_mark(self.ctx.farm)
+        self.restored = restored
+        if restored:
+            self.ctx = self.ctx.attempting(dry_run=True)  # It came with a GET.
+            self.key = self.typed.get("form_key", self.key)
+            self.refusal = _NotSentAgain()
 
     @property
     def write_ctx(self) -> Context:
         """The context to write with: sending the same form again replays the first result."""
+        if self.restored:
+            raise _NotSentAgain
         sending = self.read(_Sending)
         return self.ctx.attempting(
             sending.form_key,
@@ -70,10 +91,16 @@ class Form:
             self.typed = {name: self.as_typed(value) for name, value in values.items()} | self.typed
 
     def as_typed(self, value: object) -> str:
-        if isinstance(value, Money | float):
-            exact = value.amount if isinstance(value, Money) else f"{Decimal(str(value)):f}"
-            return exact.replace(".", self.decimal_mark)
-        return "" if value is None else str(value)
+        match value:
+            case None | False:
+                return Typed()
+            case True:
+                return Typed("true")
+            case Money(amount=amount):
+                return Typed(amount.replace(".", self.decimal_mark))
+            case float() | Decimal():
+                return Typed(f"{Decimal(str(value)):f}".replace(".", self.decimal_mark))
+        return Typed(value)
 
     def rows(self, *names: str) -> list[dict[str, str]]:
         """Fields that repeat, as a row for each repeat that is not blank."""
@@ -82,14 +109,8 @@ class Form:
         return [dict(zip(names, row, strict=True)) for row in rows if any(row)]
 
     def filled(self, typed: dict[str, str]) -> dict[str, str]:
-        """The fields that are not blank, with decimals as the services write them."""
-        # Where a comma is the decimal mark, "1.500" must be refused rather than read as 1.5.
-        swap = str.maketrans(self.decimal_mark + ".", "." + self.decimal_mark)
-        return {
-            name: text.translate(swap) if name.endswith(_DECIMALS) else text
-            for name, text in typed.items()
-            if text
-        }
+        """The fields that are not blank."""
+        return {name: text for name, text in typed.items() if text}
 
     def values(self, model: type[Input]) -> dict[str, Any]:
         """A blank clears a field of a patch, and is otherwise left out.
@@ -103,10 +124,11 @@ class Form:
             (nested[outer] if inner else values)[inner or outer] = text
         kept = {name for name, text in self.typed.items() if text == self.typed.get(f"{name}_was")}
         wanted = model.model_fields.keys() - kept
-        return {name: value for name, value in (values | nested).items() if name in wanted}
+        given = {name: value for name, value in (values | nested).items() if name in wanted}
+        return for_model(self.ctx.farm, model, given)
 
     def read(self, model: type[Model], /, **given: Any) -> Model:
-        return model.model_validate(self.values(model) | given)
+        return model.model_validate(self.values(model) | for_model(self.ctx.farm, model, given))
 
     @contextmanager
     def keeping_refusal(self) -> Iterator[None]:
@@ -114,11 +136,12 @@ class Form:
         try:
             yield
         except ValidationError as error:
-            example = f"1500{self.decimal_mark}50"
-            self.refusal = invalid_input(
-                {**each, "msg": each["msg"].replace("1500.50", example)} for each in error.errors()
-            )
+            self._refuse(InvalidForm(error.errors()))
         except Refusal as refusal:
+            self._refuse(refusal)
+
+    def _refuse(self, refusal: Refusal) -> None:
+        if not self.restored:  # That it was not saved matters more than what else is wrong.
             self.refusal = refusal
 
     async def find(
@@ -130,20 +153,23 @@ class Form:
         return None
 
     def problem(self, name: str) -> str | None:
-        for each in self.refusal.details.get("errors", ()) if self.refusal else ():
-            if each["field"].removesuffix("_id") == name:
-                return wording.plain(self.ctx.farm, each["message"])
-        return None
+        problems = self.refusal.problems if isinstance(self.refusal, InvalidForm) else {}
+        return wording.worded(self.ctx.farm, problems[name]) if name in problems else None
 
     def show(self, template: str, /, **values: Any) -> Response:
-        return render(self.request, template, self.refusal, form=self, **values)
+        response = render(self.request, template, self.refusal, form=self, **values)
+        if self.restored:
+            response.status_code = 200
+        return response
 
 
 def _tidy(value: object) -> str:
-    return value.replace("\r\n", "\n").strip() if isinstance(value, str) else ""
+    return Typed(value.replace("\r\n", "\n").strip() if isinstance(value, str) else "")
 
 
 async def _form(request: Request) -> Form:
+    if fields := unsent.waiting_for(request):
+        return Form(request, fields, restored=True)
     return Form(request, await request.form() if request.method == "POST" else request.query_params)
 
 
@@ -163,8 +189,3 @@ def form_page(
         return endpoint
 
     return add
-
-
-def done(path: str, what: str = "saved") -> Response:
-    """Go on to a page that says so. Reloading it sends nothing."""
-    return redirect(f"{path}?done={what}")

@@ -8,7 +8,7 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from cluckwork.core.errors import Refusal, Unauthenticated
 from cluckwork.http.problems import retry_header, status_of
-from cluckwork.web import vocabulary
+from cluckwork.web import language, vocabulary
 from cluckwork.web.cookies import csrf_token
 
 templates = Environment(
@@ -18,10 +18,12 @@ templates = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
     auto_reload=False,
+    finalize=vocabulary.printable,
     extensions=["jinja2.ext.i18n", "jinja2.ext.do"],
 )
 templates.install_null_translations(newstyle=True)  # type: ignore[attr-defined]
-templates.globals.update(vocabulary.GLOBALS)
+templates.policies["ext.i18n.trimmed"] = True
+templates.globals.update(vocabulary.GLOBALS)  # With our own `gettext` and its kin.
 templates.filters.update(vocabulary.FILTERS)
 
 
@@ -32,6 +34,8 @@ def render(
     html = templates.get_template(template).render(
         request=request,
         ctx=getattr(request.state, "ctx", None),
+        session=getattr(request.state, "session", None),
+        page_language=language.current.get(),
         csrf_token=csrf_token(request),
         refusal=refusal,
         **values,
@@ -46,3 +50,8 @@ def render(
 
 def redirect(location: str) -> Response:
     return RedirectResponse(location, 303)
+
+
+def done(path: str, what: str = "saved") -> Response:
+    """Go on to a page that says so, by a key of `confirmations`. Reloading it sends nothing."""
+    return redirect(f"{path}{'&' if '?' in path else '?'}done={what}")

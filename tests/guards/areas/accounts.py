@@ -1,10 +1,13 @@
 PAGES = {
     "/settings/(users.*|apps/switch)": "O....",
-    "/settings(/password|/assistant|/tokens.*|/apps.*)?|/sign-out|/oauth/authorize": "OMSWR",
+    "/settings(/password|/language|/two-step.*|/assistant|/tokens.*|/apps.*)?": "OMSWR",
+    "/offline|/sign-out|/oauth/authorize": "OMSWR",
 }
 PAGE_RECORDS = {"/settings/users": ["user"]}
 PUBLIC = {
-    *("/sign-in", "/oauth/register", "/oauth/token", "/oauth/revoke"),
+    *("/sign-in", "/sign-in/code", "/sign-in/forgot", "/sign-in/reset"),
+    *("/manifest.webmanifest", "/service-worker.js"),
+    *("/oauth/register", "/oauth/token", "/oauth/revoke"),
     "/.well-known/oauth-authorization-server",
     *(f"/.well-known/oauth-protected-resource{end}" for end in ("", "/mcp", "/mcp/", "/api/v1")),
 }

@@ -1,5 +1,6 @@
 from sqlalchemy import (
     ARRAY,
+    BigInteger,
     Boolean,
     Column,
     Date,
@@ -46,6 +47,7 @@ farms = Table(
     optional("how_to_pay", Text),
     optional("closed_through", Date),
     required("connected_apps_enabled", Boolean, "true"),
+    required("second_factor_required", Boolean, "false"),
     required("suspended", Boolean, "false"),
     version(),
     created_at(),
@@ -62,6 +64,10 @@ users = farm_table(
     required("password_hash", Text),
     required("must_change_password", Boolean),
     required("disabled", Boolean, "false"),
+    optional("language", Text),
+    optional("totp_secret", Text),
+    optional("totp_step", BigInteger),  # Of the last code accepted, so that none works twice.
+    required("recovery_hashes", ARRAY(LargeBinary), "'{}'"),
     created_at(),
     ForeignKeyConstraint(["farm_id"], ["farms.id"]),
     UniqueConstraint("email", "farm_id"),  # Sign-in knows the email before the farm.

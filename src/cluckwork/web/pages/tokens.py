@@ -5,10 +5,12 @@ from uuid import UUID
 from fastapi import Response
 
 from cluckwork.core.access import ANY_ROLE, FARM_READ
+from cluckwork.core.messages import msg
 from cluckwork.http.runtime import runtime_of
 from cluckwork.identity import tokens
 from cluckwork.identity.connections import usable_scopes
 from cluckwork.identity.once import spend_key
+from cluckwork.web.confirmations import confirmations
 from cluckwork.web.forms import RequestForm, done, form_page
 from cluckwork.web.pages.records import reading
 from cluckwork.web.pages.users import confirmed
@@ -17,6 +19,8 @@ from cluckwork.web.routing import page_router
 PATH = "/settings/tokens"
 
 router = page_router()
+
+confirmations(revoked=msg("Token revoked."))
 
 
 @router.get(PATH, dependencies=reading(ANY_ROLE))

@@ -9,9 +9,9 @@ each("[data-print]", (button) => {
 
 if (matchMedia("(min-width: 48rem)").matches) each(".filters", (filters) => (filters.open = true));
 
-// A slow line invites a second tap, whose reply would replace one that shows a secret.
-each("form:has([type=password])", (form) => {
-  form.onsubmit = () => each("button", (button) => (button.disabled = true), form);
+// A table that is wider than the screen scrolls, which a keyboard can do only if it has the focus.
+each(".card:has(table)", (card) => {
+  if (card.scrollWidth > card.clientWidth) card.tabIndex = 0;
 });
 
 each("[list=customer-names]", (input) => {
@@ -64,7 +64,7 @@ each("[data-eggs-counted]", (total) => {
   function count() {
     const fields = new FormData(total.form);
     const sum = (...names) =>
-      names.flatMap((name) => fields.getAll(name)).reduce((all, n) => all + (Number(n) || 0), 0);
+      names.flatMap((name) => fields.getAll(name)).reduce((all, n) => all + (Number(n.replace(/\D/g, "")) || 0), 0);
     const packed = Number(total.form.pack.selectedOptions[0]?.dataset.eggs ?? 0);
     total.value = sum("packs") * packed + sum("loose", "cracked", "dirty", "discarded");
   }
