@@ -17,6 +17,8 @@ from cluckwork.web.places import PATHS, path_of
 from cluckwork.web.rendering import templates
 from cluckwork.web.routing import page_router
 
+_TEMPLATES = frozenset(templates.list_templates())
+
 router = page_router()
 
 
@@ -69,4 +71,6 @@ def _add_move(kind: RecordKind, move: Move) -> None:
 for _kind in KINDS.values():
     _add_history(_kind)
     for _move in _kind.targets.values():
-        _add_move(_kind, _move)
+        # A move that needs more than a form has a handler of its own, which shows this template.
+        if f"{_kind.name}/{_move.verb}_page.html" not in _TEMPLATES:
+            _add_move(_kind, _move)
