@@ -8,6 +8,8 @@ import asyncpg
 import pytest
 
 from cluckwork.db.local import PostgresError, fetch, local_postgres, programs
+from cluckwork.db.local.cluster import Cluster
+from cluckwork.db.local.locks import LOCK_SH, locked
 from cluckwork.db.local.programs import MAJORS, find_programs
 
 # Stands in for the download: it gets as far as one program, then ends as told.
@@ -111,3 +113,22 @@ async def test_postgres_is_fetched_once_and_runs(store, tmp_path, capfd):
     assert (printed.out, printed.err.count("Fetching Postgres")) == ("", 1)
     with local_postgres(tmp_path):
         assert capfd.readouterr().err == ""
+
+
+def test_fetched_programs_are_replaced_only_by_a_whole_update(store, tmp_path, monkeypatch):
+    old = install(store / "postgresql-17/bin", 17)
+    (tmp_path / "postgres/data").mkdir(parents=True)
+    (tmp_path / "postgres/data/PG_VERSION").write_text("17\n")
+    cluster = Cluster(tmp_path / "postgres")
+    with locked(cluster.holders_lock, LOCK_SH), pytest.raises(PostgresError, match="in use"):
+        cluster.update()
+    download_with("print('no network'); raise SystemExit(1)", tmp_path, monkeypatch)
+    with pytest.raises(PostgresError, match="no network"):
+        cluster.update()
+    assert "17.2" in (old / "postgres").read_text()
+
+    newer = install(tmp_path / "newer/bin", "17.9")
+    copy = f"import shutil, sys; shutil.copytree('{newer.parent}', sys.argv[2] + '/prefix')"
+    download_with(copy, tmp_path, monkeypatch)
+    assert "17.9" in cluster.update()
+    assert sorted(path.name for path in store.iterdir()) == ["fetch.lock", "postgresql-17"]

@@ -15,7 +15,7 @@ from cluckwork.identity import farms
 from cluckwork.jobs import backups, queue
 from tests.support.database import empty_database
 from tests.support.farm import Farm
-from tests.support.mail import mail_server, mailbox  # noqa: F401
+from tests.support.mail import mail_server
 from tests.support.postgres import through_pgbouncer
 from tests.support.process import eventually, served
 from tests.support.server import serving
@@ -127,7 +127,7 @@ async def test_a_schedule_runs_once_for_each_farm_that_is_open(server, farm):
     assert (await noted(farm), await noted(suspended)) == (["hourly"], [])
 
 
-async def test_mail_is_tried_again_until_it_is_taken(server, farm, mailbox):  # noqa: F811
+async def test_mail_is_tried_again_until_it_is_taken(server, farm, mailbox):
     mailbox.answer = "451 Try later"
     await enqueue(farm.ctx, subject="Año\r\nBcc: eve@else.example")
     await server.run_jobs()
@@ -150,7 +150,7 @@ async def test_mail_is_tried_again_until_it_is_taken(server, farm, mailbox):  # 
         (None, "ana@farm.example, eve@else.example", 1, "Undeliverable"),
     ],
 )
-async def test_a_job_gives_up_and_says_so(server, farm, mailbox, answer, to, attempts, error):  # noqa: F811
+async def test_a_job_gives_up_and_says_so(server, farm, mailbox, answer, to, attempts, error):
     mailbox.answer = answer
     await enqueue(farm.ctx, to=to)
     for _ in range(attempts):

@@ -11,6 +11,7 @@ from fastapi import FastAPI
 
 from cluckwork.app import create_app
 from cluckwork.db.database import Database
+from cluckwork.http.connections import ImpatientProtocol
 from cluckwork.http.telemetry import configure_logging
 from cluckwork.jobs import queue
 from cluckwork.settings import Settings
@@ -52,23 +53,33 @@ class _Uvicorn(uvicorn.Server):
 
 
 @asynccontextmanager
-async def serving(database_url, **settings):
-    configure_logging("warning")
+async def listening(make_app, **options):
+    """Serve the ASGI app that `make_app(url)` returns, and yield the URL and the app."""
     with socket.socket(proto=socket.IPPROTO_TCP) as listener:
         listener.bind(("127.0.0.1", 0))
         url = f"http://127.0.0.1:{listener.getsockname()[1]}"
-        settings = {"public_url": url, "rate_limit": "1000000/minute"} | settings
-        settings = Settings(database_url=database_url, automatic_backups=False, **settings)
-        app = create_app(settings, run_jobs=False)
-        config = uvicorn.Config(
-            app, log_config=None, ws="none", timeout_keep_alive=600, timeout_graceful_shutdown=2
-        )
+        app = make_app(url)
+        options |= {"timeout_keep_alive": 600, "timeout_graceful_shutdown": 2}
+        config = uvicorn.Config(app, http=ImpatientProtocol, log_config=None, ws="none", **options)
         server = _Uvicorn(config)
         running = asyncio.create_task(server.serve([listener]))
         await server.listening.wait()
         try:
-            async with httpx2.AsyncClient(base_url=url, timeout=60, trust_env=False) as http:
-                yield Server(url, app, app.state.runtime.db, http)
+            yield url, app
         finally:
             server.should_exit = True
             await running
+
+
+@asynccontextmanager
+async def serving(database_url, **settings):
+    def make_app(url):
+        usual = {"public_url": url, "rate_limit": "1000000/minute", "automatic_backups": False}
+        return create_app(Settings(database_url=database_url, **usual | settings), run_jobs=False)
+
+    configure_logging("warning")
+    async with (
+        listening(make_app) as (url, app),
+        httpx2.AsyncClient(base_url=url, timeout=60, trust_env=False) as http,
+    ):
+        yield Server(url, app, app.state.runtime.db, http)

@@ -89,7 +89,7 @@ async def put_back_unmigrated(url, archive):
 
 def report(faults, advice):
     """One fault for each route or tool and field, since one mistake shows in many records."""
-    first_of_each = {where: fault for where, fault in reversed(faults)}
+    first_of_each = dict(reversed(faults))
     lines = [f"{where}: {fault}" for where, fault in sorted(first_of_each.items())]
     if lines:
         pytest.fail("\n".join([advice, *lines]), pytrace=False)
