@@ -1,4 +1,6 @@
+import asyncio
 import re
+from dataclasses import replace
 
 import pytest
 
@@ -47,9 +49,41 @@ async def test_an_owner_disconnects_anyones_app_on_their_own_farm(
     assert await is_cut_off(managers_app, tokens)
 
 
+async def test_a_new_consent_replaces_the_old_of_that_app_and_user_only(app, managers_app):
+    other_app, other_user = (
+        await App.register(app.visitor),
+        replace(app, visitor=managers_app.visitor),
+    )
+    others = [(each, await each.connect()) for each in (other_app, other_user)]
+    wide = await app.connect(tick=["farm:read", "sales:write"])
+    assert "connected this app before" in (await app.ask()).text
+    narrow = await replace(app, verifier="v" * 43).connect()
+    assert await is_cut_off(app, wide) and await app.works(narrow)
+    assert [await each.works(tokens) for each, tokens in others] == [True, True]
+
+
+@pytest.mark.parametrize("delivered", [0, 1])
+async def test_a_double_tap_on_connect_makes_one_connection_with_either_code(app, delivered):
+    codes = await asyncio.gather(app.code(), app.code())
+    assert await app.works(granted(await app.exchange(codes[delivered])))
+    assert len(await disconnect_paths(app.visitor)) == 1
+
+
+async def test_both_codes_of_a_double_tap_leave_one_line_of_tokens(app):
+    first, second = await app.connect(), await app.connect()
+    assert await is_cut_off(app, first) and await app.works(second)
+
+
+async def test_a_double_tap_on_disconnect_succeeds_twice(app, managers_app):
+    await app.connect()
+    (path,) = await disconnect_paths(app.visitor)
+    assert [(await app.visitor.submit(path)).status_code for _ in range(2)] == [303, 303]
+    assert (await managers_app.visitor.submit(path)).status_code == 404
+
+
 async def test_the_list_goes_on_over_pages(app):
     for _ in range(3):
-        await app.connect()
+        await (await App.register(app.visitor)).connect()
     first = (await app.visitor.get("/settings/apps?limit=2")).text
     rest = (await app.visitor.get("/settings/apps" + re.search(r'\?cursor=[^"]+', first)[0])).text
     assert (first.count("/disconnect"), rest.count("/disconnect")) == (2, 1)

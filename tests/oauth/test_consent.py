@@ -7,6 +7,7 @@ from tests.support.farm import PASSWORD
 from tests.support.oauth import App, disconnect_paths, granted, returned
 
 READ, ENTRIES, SALES, MANAGE = "farm:read", "daily-entries:write", "sales:write", "farm:manage"
+DETAILS, COSTS = "details:read", ["costs:read", "costs:write"]
 
 
 def boxes(page):
@@ -37,8 +38,8 @@ async def test_markup_in_an_apps_name_stays_text(owner):
 @pytest.mark.parametrize(
     ("role", "offered"),
     [
-        ("owner", [READ, ENTRIES, SALES, MANAGE]),
-        ("manager", [READ, ENTRIES, SALES, MANAGE]),
+        ("owner", [READ, ENTRIES, SALES, MANAGE, *COSTS]),
+        ("manager", [READ, ENTRIES, SALES, MANAGE, *COSTS]),
         ("sales", [READ, SALES]),
         ("worker", [READ, ENTRIES, SALES]),
         ("read_only", [READ]),
@@ -49,7 +50,7 @@ async def test_a_role_is_offered_what_it_can_use_and_manage_is_never_ticked(
 ):
     app = await App.register(await visit(await farm.client(role)))
     page = await app.ask(scope=f"{SALES} {MANAGE}")
-    assert boxes(page) == {name: name in (READ, SALES) for name in offered}
+    assert boxes(page) == {name: name in (READ, SALES) for name in [*offered, DETAILS]}
 
 
 @pytest.mark.parametrize("scope", ["openid email profile", "offline_access", "", None])
@@ -63,6 +64,24 @@ async def test_write_scopes_can_be_ticked_though_the_app_asked_only_to_read(app)
     assert tokens["scope"] == f"{READ} {SALES}"
     farm = (await app.call(tokens)).json()["result"]["structuredContent"]
     assert farm["scopes"] == [READ, SALES]
+
+
+async def test_typed_text_is_explained_and_never_ticked_for_the_user(app):
+    page = await app.ask(scope=f"{READ} details:read")
+    assert boxes(page)["details:read"] is False and "hide instructions" in page.text
+
+
+async def test_consent_says_that_some_apps_keep_their_first_tools(app):
+    assert "list of tools from their first connection" in (await app.ask()).text
+
+
+async def test_stepping_up_keeps_what_the_app_holds(app):
+    held = {READ, MANAGE, "details:read"}
+    refused = await app.call(await app.connect(tick=held), "record_payment")
+    asked = re.search(r'scope="([^"]+)"', refused.headers["WWW-Authenticate"])[1]
+    assert set(asked.split()) == held | {SALES}
+    page = await app.ask(scope=asked)
+    assert {name for name, ticked in boxes(page).items() if ticked} == held | {SALES}
 
 
 async def test_an_unticked_scope_is_not_granted(app):
@@ -80,7 +99,7 @@ async def test_a_scope_that_was_not_offered_cannot_be_posted(farm, visit):
 async def test_approval_needs_the_password_and_a_mistake_keeps_the_ticks(app, password):
     page = await app.answer(password=password, tick=[READ, SALES])
     assert page.status_code == 403 and "not your password" in page.text
-    assert boxes(page) == {READ: True, ENTRIES: False, SALES: True, MANAGE: False}
+    assert [name for name, ticked in boxes(page).items() if ticked] == [READ, SALES]
     assert await disconnect_paths(app.visitor) == []
 
 
@@ -151,4 +170,4 @@ async def test_a_generated_password_cannot_approve_an_app(farm, visit):
     app = await App.register(await visit())
     await app.visitor.sign_in(made.user.email, made.generated_password)
     reply = await app.answer(password=made.generated_password)
-    assert reply.headers["location"] == "/settings/password"
+    assert reply.headers["location"].partition("?")[0] == "/settings/password"

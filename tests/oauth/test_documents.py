@@ -8,7 +8,9 @@ import pytest
 from joserfc import jwt
 from joserfc.jwk import ECKey, OctKey, RSAKey
 
+from tests.oauth.internet import Internet
 from tests.support.oauth import CALLBACK, App, error_of, granted
+from tests.support.server import serving
 
 KEY = RSAKey.generate_key(2048, {"kid": "one"})
 KEYS = {"keys": [KEY.as_dict(private=False)]}
@@ -142,8 +144,39 @@ async def test_a_client_id_needs_a_plain_path(owner, internet, rest):
 async def test_a_stranger_cannot_make_the_server_fetch(publish, visit, internet):
     app = App(await visit(), publish().client_id)
     await app.ask()
-    assert error_of(await app.exchange("a guess")) == (400, "invalid_client")
+    assert error_of(await app.exchange("a guess")) == (401, "invalid_client")
     assert internet.requests == []
+
+
+@pytest.mark.parametrize(
+    ("status", "first", "later"), [(403, 422, 200), (503, 503, 200), (404, 422, 422)]
+)
+async def test_consent_uses_the_last_good_copy_unless_the_document_is_withdrawn(
+    publish, internet, farm, wait, status, first, later
+):
+    app = publish()
+    internet.publish(f"/{farm.code}.json", {}, status)
+    assert (await app.ask()).status_code == first
+    await publish().connect()
+    internet.publish(f"/{farm.code}.json", {}, status)
+    wait(days=2)
+    assert (await app.ask()).status_code == later
+
+
+async def test_with_documents_off_new_apps_register_and_connected_ones_go_on(
+    publish, internet, farm, visit, database_url
+):
+    app = publish()
+    tokens = await app.connect()
+    async with serving(database_url, client_documents=False) as server:
+        server.app.state.fetcher = (unreached := Internet()).fetcher
+        app.visitor = await visit(farm.owner, server)
+        metadata = await server.http.get("/.well-known/oauth-authorization-server")
+        assert metadata.json()["client_id_metadata_document_supported"] is False
+        assert "add it again" in (await app.ask()).text
+        assert granted(await app.refresh(tokens))
+        assert await (await App.register(app.visitor)).connect()
+    assert unreached.requests == []
 
 
 async def test_a_connection_follows_its_document_and_outlasts_an_outage(publish, internet, wait):
@@ -151,7 +184,6 @@ async def test_a_connection_follows_its_document_and_outlasts_an_outage(publish,
     tokens = await app.connect()
     addresses, internet.addresses = internet.addresses, {}
     wait(hours=1)
-    assert (await app.ask()).status_code == 503
     tokens = granted(await app.refresh(tokens))
     publish(token_endpoint_auth_method="private_key_jwt")
     for internet.addresses in [addresses, {}]:

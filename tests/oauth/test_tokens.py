@@ -44,7 +44,17 @@ async def test_an_access_token_lasts_an_hour_and_is_then_swept_away(farm, app, w
     assert await app.works(granted(await app.refresh(tokens)))
 
 
-@pytest.mark.parametrize("resource", ["{}/mcp", "{}/mcp/", "{}", None])
+@pytest.mark.parametrize(
+    "resource",
+    [
+        "{}/mcp",
+        "{}/mcp/",
+        "{}",
+        None,
+        "{}/mcp?toolsets=sales,costs",
+        "{}/mcp/?toolsets=sales%2Ccosts",
+    ],
+)
 async def test_spellings_of_our_resource_are_accepted_as_mcp(server, app, resource):
     resource = resource and resource.format(server.url)
     tokens = granted(await app.exchange(await app.code(resource=resource), resource=resource))
@@ -59,7 +69,8 @@ async def test_a_resource_may_have_an_upper_case_host(farm, visit, database_url)
 
 
 @pytest.mark.parametrize(
-    "resource", ["https://evil.example/mcp", "{}/api/v1", "{}/mcp#part", "{}/mcp/more", "mcp"]
+    "resource",
+    ["https://evil.example/mcp", "{}/api/v1", "{}/mcp#part", "{}/mcp/more", "mcp", "{}/mcp?a=b"],
 )
 async def test_a_code_or_refresh_token_cannot_move_to_another_resource(server, app, resource):
     code, resource = await app.code(), resource.format(server.url)
@@ -122,16 +133,50 @@ async def test_one_kind_of_secret_does_not_pass_for_another(app):
     assert not await app.works({"access_token": tokens["refresh_token"]})
 
 
-async def test_processes_that_refresh_at_once_all_get_tokens_that_last(app, wait):
+async def test_processes_that_refresh_at_once_all_get_tokens_of_one_line(app, wait):
     first = await app.connect()
-    replies = await asyncio.gather(*(app.refresh(first) for _ in range(6)))
-    assert (
-        len({granted(reply)["refresh_token"] for reply in replies} | {first["refresh_token"]}) == 7
-    )
+    replies = [
+        granted(each) for each in await asyncio.gather(*(app.refresh(first) for _ in range(6)))
+    ]
+    assert len({reply["refresh_token"] for reply in replies} - {first["refresh_token"]}) == 1
     wait(minutes=30)
     for reply in replies:
-        assert await app.works(reply.json())
-        assert await app.works(granted(await app.refresh(reply.json())))
+        assert await app.works(reply)
+        assert await app.works(granted(await app.refresh(reply)))
+
+
+async def test_a_process_that_is_two_refreshes_behind_catches_up(app):
+    first = await app.connect()
+    third = granted(await app.refresh(granted(await app.refresh(first))))
+    assert granted(await app.refresh(first))["refresh_token"] == third["refresh_token"]
+
+
+async def test_a_copied_token_cannot_live_beside_the_apps_own(app, wait):
+    first = await app.connect()
+    own, copied = granted(await app.refresh(first)), granted(await app.refresh(first))
+    wait(minutes=10)
+    copied = granted(await app.refresh(copied))
+    wait(minutes=10)
+    assert error_of(await app.refresh(own)) == INVALID_GRANT
+    assert not await app.works(copied)
+
+
+async def test_reuse_has_a_bound_that_leaves_the_app_connected(app, monkeypatch):
+    monkeypatch.setattr(grants, "MAX_REUSES", 2)
+    first = await app.connect()
+    *served, extra = [await app.refresh(first) for _ in range(4)]
+    assert [each.status_code for each in served] == [200] * 3 and error_of(extra) == INVALID_GRANT
+    assert granted(await app.refresh(served[0].json()))
+
+
+async def test_what_leads_from_a_used_token_to_the_next_is_soon_forgotten(farm, app, wait):
+    await app.refresh(await app.connect())
+    salts = "SELECT count(successor_salt) FROM oauth_grants WHERE farm_id = :id"
+    for minutes, kept in [(4, 1), (2, 0)]:
+        wait(minutes=minutes)
+        await grants.forget_expired(farm.server.db)
+        async with farm.server.db.across_farms() as connection:
+            assert await connection.value(salts, id=farm.ctx.farm.id) == kept
 
 
 async def test_reuse_works_two_minutes_later_and_revokes_after_five(app, wait):
@@ -192,12 +237,19 @@ async def test_revoking_an_access_token_ends_it_and_a_refresh_token_ends_all(app
         ({"grant_type": "refresh_token"}, "invalid_request"),
         ({"grant_type": "refresh_token", "refresh_token": ["a", "b"]}, "invalid_request"),
         ({"grant_type": "refresh_token", "refresh_token": "\x00é"}, "invalid_grant"),
-        ({"grant_type": "refresh_token", "client_id": "\x00"}, "invalid_client"),
     ],
 )
 async def test_a_malformed_token_request_gets_an_oauth_error(visit, form, error):
     app = await App.register(await visit())
     assert error_of(await app.post("/oauth/token", **form)) == (400, error)
+
+
+@pytest.mark.parametrize("client_id", ["forgotten", "\x00"])
+@pytest.mark.parametrize("secret", [None, "a secret"])
+async def test_an_unknown_client_gets_a_401_so_that_it_registers_again(visit, client_id, secret):
+    app = App(await visit(), client_id)
+    reply = await app.refresh({"refresh_token": "old"}, client_secret=secret)
+    assert error_of(reply) == (401, "invalid_client")
 
 
 async def test_token_requests_are_rate_limited(visit, database_url):

@@ -1,17 +1,30 @@
 """Bearer tokens at the REST and MCP doors."""
 
+import re
+
 from starlette.requests import Request
 
 from cluckwork.core.context import Context
 from cluckwork.core.errors import Unauthenticated
+from cluckwork.core.messages import msg
 from cluckwork.http.runtime import runtime_of
 from cluckwork.identity.authentication import Audience, authenticate
+
+_TOOLSETS = re.compile(r"toolsets=[\w,%+]{0,100}", re.ASCII)
+
+
+def toolsets_query(request: Request) -> str:
+    """A resource's metadata must name the very URL that was called (RFC 9728, 3.3)."""
+    query = request.scope["query_string"].decode("latin-1")
+    return f"?{query}" if _TOOLSETS.fullmatch(query) else ""
 
 
 def bearer_secret(request: Request) -> str:
     scheme, _, secret = request.headers.get("authorization", "").partition(" ")
     if scheme.lower() != "bearer" or not secret.strip():
-        raise Unauthenticated("missing_token", "Send a token as `Authorization: Bearer <token>`.")
+        raise Unauthenticated(
+            "missing_token", msg("Send a token as `Authorization: Bearer <token>`.")
+        )
     return secret.strip()
 
 

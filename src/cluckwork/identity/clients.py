@@ -22,7 +22,8 @@ _FIND = """
 _STORE = """
     INSERT INTO oauth_clients (id, description, secret_hash, expires_at)
     VALUES (:id, :description, :secret_hash, :expires_at)
-    ON CONFLICT (id) DO UPDATE SET description = :description, expires_at = :expires_at
+    ON CONFLICT (id) DO UPDATE SET description = :description,
+        expires_at = CASE WHEN oauth_clients.expires_at IS NOT NULL THEN excluded.expires_at END
 """
 
 
@@ -60,6 +61,11 @@ async def find(db: Database, client_id: str) -> Client | None:
     ):
         return Client(client_id, Description(**row["description"]), row["secret_hash"])
     return None
+
+
+async def remember(db: Database, client: Client) -> None:
+    """Store what a client's document now says. That does not make it an approved client."""
+    await _store(db, client, clock.now() + UNAPPROVED_LIFETIME)
 
 
 async def keep(db: Database, client: Client) -> None:

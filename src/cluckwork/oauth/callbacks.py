@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass
 from urllib.parse import SplitResult, urlsplit
 
+from cluckwork.core.messages import msg
+
 _LOOPBACK_HOSTS = ("localhost", "127.0.0.1", "::1")
 # Browsers run or read these themselves, so none of them leads to an app.
 _BROWSER_SCHEMES = {
@@ -29,7 +31,7 @@ def check_callback(uri: str) -> str:
         raise ValueError("must be a plain absolute URL with no user name or fragment")
     parts = urlsplit(uri)
     if parts.scheme in _BROWSER_SCHEMES:
-        raise ValueError(f"must not use the scheme {parts.scheme}")
+        raise ValueError(msg("must not use the scheme {scheme}", scheme=parts.scheme))
     if parts.scheme in ("http", "https") and (not parts.hostname or parts.port == 0):
         raise ValueError("must name a host")
     if parts.scheme == "http" and parts.hostname not in _LOOPBACK_HOSTS:

@@ -8,8 +8,9 @@ from authlib.oauth2 import OAuth2Error
 from authlib.oauth2.rfc6749 import InvalidClientError
 from fastapi import Form, Request, Response
 
-from cluckwork.core.access import ANY_ROLE, FARM_READ
+from cluckwork.core.access import ANY_ROLE, FARM_READ, READING_SCOPES
 from cluckwork.core.errors import Invalid, Refusal
+from cluckwork.core.messages import msg
 from cluckwork.db.bridge import run_sync
 from cluckwork.http.access import role, scope
 from cluckwork.identity import connections
@@ -40,8 +41,7 @@ async def consent_page(request: Request, ctx: Ctx) -> Response:
     asking = await run_sync(_validate, request)
     if isinstance(asking, Response):
         return asking
-    asked = (asking.flow.request.scope or "").split()
-    return _page(request, asking.flow, connections.suggested_scopes(asked))
+    return await _page(request, asking.flow)
 
 
 @router.post(AUTHORIZE_PATH)
@@ -51,15 +51,16 @@ async def answer_consent(
     scopes: Annotated[list[str], Form(alias="scope", default_factory=list)],
     decision: Annotated[str, Form()] = "",
     password: Annotated[str, Form(max_length=1000)] = "",
+    code: Annotated[str, Form(max_length=100)] = "",
 ) -> Response:
     asking = await run_sync(_validate, request)
     if isinstance(asking, Response):
         return asking
-    consent = Consent(ctx, scopes, password) if decision == "approve" else None
+    consent = Consent(ctx, scopes, password, code) if decision == "approve" else None
     try:
         return await run_sync(asking.answer, consent)
     except Refusal as refusal:
-        return _page(request, asking.flow, scopes, refusal)
+        return await _page(request, asking.flow, scopes, refusal)
 
 
 def _validate(request: Request) -> _Asking | Response:
@@ -71,17 +72,29 @@ def _validate(request: Request) -> _Asking | Response:
     except OAuth2Error as error:
         if error.redirect_uri:
             return server.handle_error_response(asked, error)
-        remedy = "Remove Cluckwork from the app and add it again."
+        advice = msg("Remove Cluckwork from the app and add it again.")
         if isinstance(error, InvalidClientError):
-            raise Invalid("invalid_client", f"This app is not registered here. {remedy}") from None
-        problem = f"The app sent a faulty request: {error.description}"
-        raise Invalid("invalid_request", f"{problem} {remedy}") from None
+            text = msg("This app is not registered here. {advice}", advice=advice)
+            raise Invalid("invalid_client", text) from None
+        text = msg(
+            "The app sent a faulty request: {problem} {advice}",
+            problem=error.description,
+            advice=advice,
+        )
+        raise Invalid("invalid_request", text) from None
 
 
-def _page(
-    request: Request, flow: CodeFlow, ticked: Collection[str], refusal: Refusal | None = None
+async def _page(
+    request: Request,
+    flow: CodeFlow,
+    ticked: Collection[str] | None = None,
+    refusal: Refusal | None = None,
 ) -> Response:
-    client = flow.client.client
+    ctx, client = request.state.ctx, flow.client.client
+    held = await connections.scopes_held(ctx, client.id, flow.audience)
+    if ticked is None:
+        ticked = connections.suggested_scopes((flow.request.scope or "").split(), held)
+    offered = connections.usable_scopes(ctx.caller)
     return render(
         request,
         "consent.html",
@@ -89,7 +102,9 @@ def _page(
         app_name=client.description.name,
         publisher=document_host(client.id),
         destination=destination(flow.redirect_uri or ""),
+        replaces=bool(held),
         reads_free_text=flow.audience == "api",
-        offered=connections.usable_scopes(request.state.ctx.caller),
+        reading=[each for each in offered if each in READING_SCOPES],
+        writing=[each for each in offered if each not in READING_SCOPES],
         ticked=ticked,
     )

@@ -8,12 +8,13 @@ from pydantic import AfterValidator, BaseModel, Field, ValidationError
 
 from cluckwork.core.errors import Invalid, Refusal
 from cluckwork.core.inputs import invalid_input
+from cluckwork.core.messages import msg
 from cluckwork.core.text import clean_text
-from cluckwork.db.database import Database
+from cluckwork.http.runtime import Runtime
 from cluckwork.identity import clients
 from cluckwork.identity.clients import CLIENT_ID, Client, Description
 from cluckwork.oauth.callbacks import check_callback
-from cluckwork.oauth.fetching import Fetcher
+from cluckwork.oauth.fetching import Fetcher, Withdrawn
 
 SECRET_METHODS = ["client_secret_basic", "client_secret_post"]
 DOCUMENT_METHODS = ["private_key_jwt", "none"]
@@ -71,9 +72,10 @@ def parse(model: type[M], text: bytes) -> M:
         return model.model_validate_json(text)
     except ValidationError as error:
         about_callbacks = error.errors()[0]["loc"][:1] == ("redirect_uris",)
+        problem = invalid_input(error.errors()).text
         raise Invalid(
             "invalid_redirect_uri" if about_callbacks else "invalid_client_metadata",
-            f"The app's description of itself is wrong. {invalid_input(error.errors()).message}",
+            msg("The app's description of itself is wrong. {problem}", problem=problem),
         ) from None
 
 
@@ -81,34 +83,48 @@ def document_host(client_id: str) -> str | None:
     return urlsplit(client_id).netloc if client_id.startswith("https://") else None
 
 
-async def introduced_client(db: Database, fetcher: Fetcher, client_id: str) -> Client | None:
+async def introduced_client(runtime: Runtime, fetcher: Fetcher, client_id: str) -> Client | None:
     """For consent, where someone has signed in: only they can make us fetch a new URL."""
-    if client_id.startswith("https://"):
-        return await _fetch(fetcher, client_id)
-    return await clients.find(db, client_id)
+    known = await clients.find(runtime.db, client_id)
+    if not client_id.startswith("https://"):
+        return known
+    if not runtime.client_documents:
+        return None
+    _check_url(client_id)
+    try:
+        text = await fetcher.get(client_id)
+    except Refusal as refusal:
+        # Some sites turn away servers in data centres, now and then or for good.
+        if known is None or isinstance(refusal, Withdrawn):
+            raise
+        return known
+    return await _described(runtime, client_id, text, known)
 
 
-async def known_client(db: Database, fetcher: Fetcher, client_id: str) -> Client | None:
-    known = await clients.find(db, client_id)
-    if known is None or not document_host(client_id):
+async def known_client(runtime: Runtime, fetcher: Fetcher, client_id: str) -> Client | None:
+    known = await clients.find(runtime.db, client_id)
+    if known is None or not (document_host(client_id) and runtime.client_documents):
         return known
     try:
-        current = await _fetch(fetcher, client_id)
+        return await _described(runtime, client_id, await fetcher.get(client_id), known)
     except Refusal:
         return known  # An outage at the app's site must not disconnect its users.
-    if current != known:
-        await clients.keep(db, current)
-    return current
 
 
-async def _fetch(fetcher: Fetcher, url: str) -> Client:
+def _check_url(url: str) -> None:
     segments = unquote(url.partition("?")[0]).split("/")[3:]
     if not CLIENT_ID.fullmatch(url) or "#" in url or not any(segments) or {".", ".."} & {*segments}:
         raise Invalid(
             "invalid_client",
-            "An app's id must be a URL with a path, and with no dot segment or fragment.",
+            msg("An app's id must be a URL with a path, and with no dot segment or fragment."),
         )
-    document = parse(_Document, await fetcher.get(url))
+
+
+async def _described(runtime: Runtime, url: str, text: bytes, known: Client | None) -> Client:
+    document = parse(_Document, text)
     if document.client_id != url:
-        raise Invalid("invalid_client", "The document at the app's id describes another app.")
-    return Client(url, document.description())
+        raise Invalid("invalid_client", msg("The document at the app's id describes another app."))
+    current = Client(url, document.description())
+    if current != known:
+        await clients.remember(runtime.db, current)
+    return current

@@ -5,6 +5,7 @@ from typing import Any
 from fastapi import Request
 
 from cluckwork.core.access import FARM_READ, SCOPES
+from cluckwork.http.bearer import toolsets_query
 from cluckwork.http.runtime import runtime_of
 from cluckwork.oauth.assertions import SIGNING_ALGORITHMS
 from cluckwork.oauth.flows import AUTH_METHODS, GRANT_TYPES
@@ -22,7 +23,7 @@ _GET = ["GET", "OPTIONS"]
 @router.api_route(_RESOURCE + MCP_PATH, methods=_GET)
 @router.api_route(f"{_RESOURCE}{MCP_PATH}/", methods=_GET)
 async def mcp_metadata(request: Request) -> dict[str, Any]:
-    return _resource(request, MCP_PATH)
+    return _resource(request, MCP_PATH + toolsets_query(request))
 
 
 @router.api_route(_RESOURCE + API_PATH, methods=_GET)
@@ -49,7 +50,7 @@ async def server_metadata(request: Request) -> dict[str, Any]:
         "revocation_endpoint_auth_methods_supported": AUTH_METHODS,
         "revocation_endpoint_auth_signing_alg_values_supported": SIGNING_ALGORITHMS,
         "authorization_response_iss_parameter_supported": True,
-        "client_id_metadata_document_supported": True,
+        "client_id_metadata_document_supported": runtime_of(request).client_documents,
     }
 
 

@@ -7,6 +7,7 @@ from fastapi.responses import JSONResponse
 
 from cluckwork.core import clock
 from cluckwork.core.errors import Invalid
+from cluckwork.core.messages import msg
 from cluckwork.db.bridge import run_sync
 from cluckwork.http.runtime import runtime_of
 from cluckwork.identity import clients
@@ -59,11 +60,11 @@ async def _form(request: Request) -> OAuthRequest:
     runtime = runtime_of(request)
     await runtime.limiter.hit(runtime.token_rate, f"oauth {network_of(address_of(request))}")
     if "application/x-www-form-urlencoded" not in request.headers.get("content-type", "").lower():
-        raise Invalid("invalid_request", "Send the body as application/x-www-form-urlencoded.")
+        raise Invalid("invalid_request", msg("Send the body as application/x-www-form-urlencoded."))
     pairs = parse_qsl((await request.body()).decode(errors="replace"))
     single = [name for name, _ in pairs if name != "resource"]
     if len(single) != len(set(single)):
-        raise Invalid("invalid_request", "Send each parameter once.")
+        raise Invalid("invalid_request", msg("Send each parameter once."))
     # Apps repeat the scope that they first asked for. Honouring it would drop, within the
     # hour, whatever else the user ticked. The reply says what the token holds (RFC 6749, 3.3).
     return OAuthRequest(request, [pair for pair in pairs if pair[0] != "scope"])

@@ -12,6 +12,7 @@ import httpx2
 
 from cluckwork.core import clock
 from cluckwork.core.errors import Invalid, Unavailable
+from cluckwork.core.messages import Message, msg
 
 MAX_BYTES = 32 * 1024
 MAX_SECONDS = 5
@@ -22,6 +23,10 @@ _CONNECT_SECONDS = 2
 _GLOBAL_UNICAST = ipaddress.ip_network("2000::/3")
 
 Resolver = Callable[[str], Awaitable[list[str]]]
+
+
+class Withdrawn(Invalid):
+    """The site says that there is no such document, as opposed to not answering us."""
 
 
 async def system_resolver(host: str) -> list[str]:
@@ -52,7 +57,7 @@ class Fetcher:
             async with asyncio.timeout(MAX_SECONDS):
                 body, keep_for = await self._download(httpx2.URL(url))
         except (httpx2.InvalidURL, ValueError):
-            raise _refused("is not a valid URL") from None
+            raise _refused(msg("It is not a valid URL.")) from None
         except (httpx2.HTTPError, OSError):
             raise _unreachable() from None
         self._cache[url] = (clock.now() + keep_for, body)
@@ -62,10 +67,10 @@ class Fetcher:
 
     async def _download(self, url: httpx2.URL) -> tuple[bytes, timedelta]:
         if url.scheme != "https" or not url.host or url.userinfo or (url.port or 0) > 65535:
-            raise _refused("must be an https URL with no user name")
+            raise _refused(msg("It must be an https URL with no user name."))
         addresses = list(filter(is_public, await self._resolve(url.raw_host.decode())))
         if not addresses:
-            raise _refused("is not on the public internet")
+            raise _refused(msg("It is not on the public internet."))
         for address in addresses:
             with suppress(httpx2.ConnectError, httpx2.ConnectTimeout):
                 return await self._download_from(address, url)
@@ -93,13 +98,14 @@ class Fetcher:
             response = await transport.handle_async_request(request)
             if response.status_code >= 500:
                 raise _unreachable()
-            if response.status_code != 200:
-                raise _refused(f"answered with HTTP {response.status_code}, not 200")
+            if (status := response.status_code) != 200:
+                reason = msg("It answered with HTTP {status}, not 200.", status=status)
+                raise _refused(reason, Withdrawn if status in (404, 410) else Invalid)
             body = b""
             async for chunk in response.aiter_raw():
                 body += chunk
                 if len(body) > MAX_BYTES:
-                    raise _refused(f"holds more than {MAX_BYTES:,} bytes")
+                    raise _refused(msg("It holds more than {most} bytes.", most=f"{MAX_BYTES:,}"))
         return body, _cache_lifetime(response.headers.get("cache-control", "").lower())
 
 
@@ -111,13 +117,14 @@ def _cache_lifetime(cache_control: str) -> timedelta:
     return timedelta(seconds=min(max(seconds, MIN_CACHE_SECONDS), MAX_CACHE_SECONDS))
 
 
-def _refused(reason: str) -> Invalid:
-    return Invalid("invalid_client", f"The address where the app describes itself {reason}.")
+def _refused(reason: Message, kind: type[Invalid] = Invalid) -> Invalid:
+    text = msg("The address where the app describes itself cannot be used. {reason}", reason=reason)
+    return kind("invalid_client", text)
 
 
 def _unreachable() -> Unavailable:
     return Unavailable(
         "temporarily_unavailable",
-        "The address where the app describes itself does not answer. Try again shortly.",
+        msg("The address where the app describes itself does not answer. Try again shortly."),
         retry_after_seconds=5,
     )

@@ -32,6 +32,7 @@ class Consent:
     ctx: Context
     scopes: list[str]
     password: str
+    one_time_code: str
 
 
 class S256Only(CodeChallenge):
@@ -64,7 +65,7 @@ class CodeFlow(AuthorizationCodeGrant[App, Any, Credential]):
             code_challenge=request.payload.data["code_challenge"],
             redirect_uri=request.payload.redirect_uri,
         )
-        await_(connections.approve(consent.ctx, approval, consent.password))
+        await_(connections.approve(consent.ctx, approval, consent.password, consent.one_time_code))
 
     def query_authorization_code(self, code: str, client: App) -> Credential | None:
         found = cast(_Server, self.server).credential("code", code)

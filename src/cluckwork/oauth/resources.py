@@ -1,5 +1,7 @@
 """The resources that a token can be granted for (RFC 8707)."""
 
+from urllib.parse import parse_qsl
+
 from authlib.oauth2 import OAuth2Error
 from pydantic import AnyHttpUrl
 
@@ -24,5 +26,8 @@ def audience_of(public_url: str, resources: list[str], default: Audience) -> Aud
 
 
 def _canonical(url: str) -> str:
-    """With the scheme and host in lower case, and no default port or trailing slash."""
-    return str(AnyHttpUrl(url)).removesuffix("/")
+    """With the scheme and host in lower case, and no default port, toolsets or trailing slash."""
+    address, _, query = str(AnyHttpUrl(url)).partition("?")
+    if "#" in query or any(name != "toolsets" for name, _ in parse_qsl(query, True)):
+        raise ValueError("This is not one of our addresses.")
+    return address.removesuffix("/")

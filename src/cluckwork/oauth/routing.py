@@ -8,6 +8,7 @@ from fastapi.responses import JSONResponse
 from fastapi.routing import APIRoute
 
 from cluckwork.core.errors import Invalid, Refusal, TooLarge, Unavailable
+from cluckwork.core.messages import msg
 from cluckwork.db.database import DatabaseUnavailable
 from cluckwork.http.bodies import BoundedRequest
 from cluckwork.http.problems import retry_header, status_of
@@ -38,7 +39,7 @@ class ProtocolRoute(APIRoute):
                 preflight = request.method == "OPTIONS"
                 response = Response(status_code=204) if preflight else await handler(request)
             except DatabaseUnavailable:
-                down = Unavailable("unavailable", "Try again shortly.", retry_after_seconds=2)
+                down = Unavailable("unavailable", msg("Try again shortly."), retry_after_seconds=2)
                 response = _refused(request, down)
             except Refusal as refusal:
                 response = _refused(request, refusal)

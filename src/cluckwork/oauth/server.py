@@ -3,14 +3,18 @@
 from collections.abc import Awaitable, Callable
 from typing import Any
 
-from authlib.oauth2.rfc6749 import AuthorizationServer, InvalidGrantError, OAuth2Request
+from authlib.oauth2.rfc6749 import (
+    AuthorizationServer,
+    InvalidClientError,
+    InvalidGrantError,
+    OAuth2Request,
+)
 from authlib.oauth2.rfc9207 import IssuerParameter
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
 from cluckwork.db.bridge import await_
-from cluckwork.db.database import Database
-from cluckwork.http.runtime import runtime_of
+from cluckwork.http.runtime import Runtime, runtime_of
 from cluckwork.identity import grants
 from cluckwork.identity.authentication import Audience
 from cluckwork.identity.clients import Client
@@ -25,7 +29,7 @@ TOKEN_PATH = "/oauth/token"
 REVOKE_PATH = "/oauth/revoke"
 REGISTER_PATH = "/oauth/register"
 
-FindClient = Callable[[Database, Fetcher, str], Awaitable[Client | None]]
+FindClient = Callable[[Runtime, Fetcher, str], Awaitable[Client | None]]
 
 
 class _Issuer(IssuerParameter):
@@ -41,7 +45,7 @@ class Server(AuthorizationServer[App, Any, Response]):
 
     def __init__(self, request: Request, find_client: FindClient) -> None:
         super().__init__()
-        runtime = runtime_of(request)
+        self._runtime = runtime = runtime_of(request)
         self._db, self._issuer = runtime.db, runtime.public_url
         self._fetcher: Fetcher = request.app.state.fetcher
         self._find_client = find_client
@@ -55,9 +59,12 @@ class Server(AuthorizationServer[App, Any, Response]):
         self.register_extension(_Issuer(self._issuer))
         self.register_token_generator("default", self._redeem)
 
-    def query_client(self, client_id: str) -> App | None:
-        client = await_(self._find_client(self._db, self._fetcher, client_id))
-        return App(client) if client else None
+    def query_client(self, client_id: str) -> App:
+        client = await_(self._find_client(self._runtime, self._fetcher, client_id))
+        if client is None:
+            # Some apps register again only after a 401, where Authlib would answer 400.
+            raise InvalidClientError("This app is not registered here.", status_code=401)
+        return App(client)
 
     def credential(self, kind: grants.Kind, secret: str) -> Credential | None:
         found = await_(grants.find(self._db, kind, secret))

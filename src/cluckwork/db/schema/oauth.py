@@ -53,6 +53,8 @@ oauth_grants = farm_table(
     optional("redirect_uri", Text),
     optional("code_challenge", Text),
     optional("used_at", Moment),
+    optional("successor_salt", LargeBinary),  # Kept only while a used token may be used again.
+    required("reuses", Integer, "0"),
     required("expires_at", Moment),
     created_at(),
     refers("connection_id", "connections"),

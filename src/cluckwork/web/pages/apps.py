@@ -7,17 +7,20 @@ from zoneinfo import ZoneInfo
 from fastapi import Form, Query, Request, Response
 
 from cluckwork.core.access import ANY_ROLE, FARM_MANAGE, OWNER_ONLY, SCOPES
+from cluckwork.core.messages import msg
 from cluckwork.core.paging import PageQuery
 from cluckwork.http.access import role, scope
 from cluckwork.http.runtime import runtime_of
 from cluckwork.identity import connections, farms
+from cluckwork.web.confirmations import confirmations
 from cluckwork.web.pages.records import reading
-from cluckwork.web.rendering import redirect, render
+from cluckwork.web.rendering import done, render
 from cluckwork.web.routing import Ctx, page_router
 
 PATH = "/settings/apps"
 
 router = page_router()
+confirmations(disconnected=msg("Disconnected. The app can no longer reach the farm."))
 
 
 @router.get(PATH, dependencies=reading(ANY_ROLE))
@@ -37,10 +40,10 @@ async def apps_page(request: Request, ctx: Ctx, query: Annotated[PageQuery, Quer
 @router.post(PATH + "/{app_id}/disconnect", dependencies=reading(ANY_ROLE))
 async def disconnect_app(ctx: Ctx, app_id: UUID) -> Response:
     await connections.disconnect(ctx, app_id)
-    return redirect(PATH)
+    return done(PATH, "disconnected")
 
 
 @router.post(f"{PATH}/switch", dependencies=[role(OWNER_ONLY), scope(FARM_MANAGE)])
 async def switch_apps(ctx: Ctx, on: Annotated[bool, Form()]) -> Response:
     await connections.switch(ctx, on)
-    return redirect(PATH)
+    return done(PATH)
