@@ -1,6 +1,6 @@
-"""The scenarios of the official MCP conformance suite that apply to a stateless server of tools.
+"""The scenarios of the official MCP conformance suite that apply to a stateless server.
 
-The others need prompts, resources, sessions, streams or media, none of which Cluckwork offers.
+The others need sessions, streams or media, or prompts and resources of the suite's own design.
 """
 
 import asyncio
@@ -16,6 +16,8 @@ SCENARIOS = [
     "tools-list",
     "tools-call-simple-text",
     "tools-call-error",
+    "prompts-list",
+    "resources-list",
     "dns-rebinding-protection",
 ]
 

@@ -8,8 +8,8 @@ import pytest
 from jsonschema import Draft202012Validator
 from pydantic import Field, create_model
 
-from cluckwork.core.access import FARM_MANAGE
 from cluckwork.core.inputs import Input
+from cluckwork.mcp.registry import EVERY_TOOLSET
 from cluckwork.mcp.server import INSTRUCTIONS
 from tests.guards.surface import assembled, fields_of, json_fields, leaf, operation_of
 
@@ -90,15 +90,31 @@ def status_writers(surface):
     ]
 
 
+def size_of(served):
+    """What a model reads of a tool, in bytes."""
+    tool = served.tool
+    read = {"name": tool.name, "description": tool.description, "inputSchema": served.input_schema}
+    return len(json.dumps(read, separators=(",", ":"))) + 1
+
+
 def budget_faults(surface):
-    everyday = [each for each in surface.served.values() if each.tool.scope != FARM_MANAGE]
-    read = [[each.tool.name, each.tool.description, each.input_schema] for each in everyday]
-    spent = {
-        "everyday tools": (len(everyday), 35),
-        "bytes": (len(json.dumps(read, separators=(",", ":"))), 40_000),
-        "tools in all": (len(surface.served), 50),
-    }
-    return [f"{used} {what}, over {most}" for what, (used, most) in spent.items() if used > most]
+    everything = list(surface.served.values())
+    lists = {"the whole list": (everything, 90, 84_000)}
+    for toolset in EVERY_TOOLSET:
+        lists[toolset] = (
+            [each for each in everything if toolset in each.tool.toolsets],
+            40,
+            40_000,
+        )
+    return [
+        f"{name} has {used} {what}, over {most}"
+        for name, (tools, most_tools, most_bytes) in lists.items()
+        for what, used, most in [
+            ("tools", len(tools), most_tools),
+            ("bytes", sum(map(size_of, tools)), most_bytes),
+        ]
+        if used > most
+    ]
 
 
 def taking(like, **fields):
@@ -171,6 +187,16 @@ def test_the_tool_list_is_within_its_budget():
 
 def test_a_list_past_its_budget_is_reported():
     surface = assembled()
-    for number in range(20):
+    for number in range(90):
         surface = surface.with_tool("record_sale", name=f"cluckwork_bad_{number}")
-    assert [each.split()[-1] for each in budget_faults(surface)] == ["35", "40000", "50"]
+    over = [(each.split(" has ")[0], each.split()[-1]) for each in budget_faults(surface)]
+    assert over == [
+        ("the whole list", "90"),
+        ("the whole list", "84000"),
+        ("sales", "40"),
+        ("sales", "40000"),
+    ]
+
+
+def test_every_tool_is_in_a_toolset():
+    assert [tool.name for tool in assembled().tools if not tool.toolsets] == []

@@ -4,8 +4,10 @@ import json
 
 import pytest
 
-from cluckwork.mcp.calls import MAX_PAGE_BYTES
+from cluckwork.mcp import calls
+from tests.production.steps import place
 from tests.support.farm import refusal
+from tests.support.shop import every_item
 
 
 @pytest.fixture
@@ -70,17 +72,28 @@ async def test_a_cursor_belongs_to_its_filter(owner):
     assert refused.code == "invalid_cursor"
 
 
-async def test_a_page_of_long_orders_is_cut_short_and_continues(owner):
-    made = [await owner.write("record_sale", **sale("Ana", n, lines=60)) for n in range(1, 13)]
-    seen, cursor, pages = [], None, 0
-    while True:
-        page = await owner.tool("list_sales_orders", limit=100, cursor=cursor)
-        assert len(json.dumps(page, separators=(",", ":"))) <= MAX_PAGE_BYTES
-        seen, cursor, pages = seen + page["items"], page["next_cursor"], pages + 1
-        if page["complete"]:
-            break
-    assert pages > 1
-    assert [order["id"] for order in seen] == [order["id"] for order in reversed(made)]
+@pytest.mark.parametrize(("limit", "most"), [(None, 12_000), (100, 40_000)])
+async def test_a_page_of_long_orders_is_cut_short_and_continues(owner, limit, most):
+    made = [await owner.write("record_sale", **sale("Ana", n, lines=15)) for n in range(1, 15)]
+    pages = [await owner.tool("list_sales_orders", limit=limit)]
+    while not pages[-1]["complete"]:
+        pages.append(
+            await owner.tool("list_sales_orders", limit=limit, cursor=pages[-1]["next_cursor"])
+        )
+    sizes = [len(json.dumps(page, separators=(",", ":"))) for page in pages]
+    assert len(pages) > 1 and most / 2 < max(sizes) <= most
+    seen = [order["id"] for page in pages for order in page["items"]]
+    assert seen == [order["id"] for order in reversed(made)]
+
+
+async def test_a_page_with_cursors_of_its_own_is_cut_short_too(farm, monkeypatch):
+    monkeypatch.setattr(calls, "DEFAULT_PAGE_BYTES", 3000)
+    await place(farm)
+    days = {"group_by": "day", "date_from": farm.day(-29)}
+    first = await farm.owner.tool("read_production", **days)
+    assert len(first["items"]) > 1 and len(json.dumps(first, separators=(",", ":"))) <= 3000
+    items = await every_item(farm.owner.tool, "read_production", **days)
+    assert [each["date_from"] for each in items] == [farm.day(ago) for ago in range(-29, 1)]
 
 
 async def test_a_resent_call_is_one_write_and_a_dry_run_none(owner):

@@ -83,6 +83,9 @@ async def test_each_move_has_its_own_policy_and_arguments(farm, draft):
         seller, "Confirmed", payment={"method": "cash"}, keep_payments_as_credit=False
     )
     assert paid["outstanding"]["amount"] == "0.00"
+    await farm.owner.patch(
+        "/farm", version=(await farm.owner.get("/farm"))["version"], own_corrections=False
+    )
     assert (await refusal(move(seller, "voided", reason="Mistake"))).code == "forbidden"
     assert (await refusal(move(farm.owner, "voided"))).message == "reason: Field required."
     voided = await move(farm.owner, "voided", reason="Mistake", keep_payments_as_credit=True)

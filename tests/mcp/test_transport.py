@@ -44,7 +44,9 @@ async def test_initialize_agrees_each_version_and_opens_no_session(farm, server,
     message = {"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": params}
     response = await server.http.post("/mcp", json=message, headers=farm.owner.headers)
     assert response.json()["result"]["protocolVersion"] == version
-    assert "cluckwork_get_farm" in response.json()["result"]["instructions"]
+    instructions = response.json()["result"]["instructions"]
+    assert "cluckwork_get_farm" in instructions and len(instructions) < 2048
+    assert instructions.endswith(f"send the user to {server.url}/settings")
     assert "mcp-session-id" not in response.headers
 
 
@@ -87,6 +89,29 @@ async def test_only_the_public_host_and_origin_are_served(database_url):
         assert await status(Host="eggs.example", Origin="http://localhost:3000") == 403
 
 
+async def test_the_operator_can_allow_an_origin(database_url):
+    maker = "https://assistant.example"
+    async with serving(database_url, allowed_origins=maker) as server:
+        owner = (await Farm.open(server)).owner
+        asking = {
+            "Access-Control-Request-Method": "POST",
+            "Access-Control-Request-Headers": "authorization, mcp-protocol-version",
+        }
+        preflight = await server.http.options("/mcp", headers=asking | {"Origin": maker})
+        stranger = await server.http.post("/mcp", json=LIST, headers={"Origin": maker})
+        served = await owner.rpc("tools/call", call("get_farm")["params"], {"Origin": maker})
+        other = await server.http.options("/mcp", headers=asking | {"Origin": "https://b.example"})
+    replies = [preflight, stranger, served, other]
+    assert [each.status_code for each in replies] == [200, 401, 200, 403]
+    assert [each.headers.get("access-control-allow-origin") for each in replies] == [
+        *[maker] * 3,
+        None,
+    ]
+    assert "authorization" in preflight.headers["access-control-allow-headers"]
+    assert "access-control-allow-credentials" not in preflight.headers
+    assert "WWW-Authenticate" in stranger.headers["access-control-expose-headers"]
+
+
 @pytest.mark.parametrize("method", ["GET", "DELETE"])
 async def test_there_is_no_stream_or_session_to_reach(farm, server, method):
     response = await server.http.request(method, "/mcp", headers=farm.owner.headers)
@@ -106,7 +131,7 @@ async def test_a_missing_scope_is_a_challenge(farm, server):
     assert response.status_code == 403
     assert (response.json()["id"], response.json()["error"]["code"]) == (7, -32600)
     assert 'error="insufficient_scope"' in response.headers["WWW-Authenticate"]
-    assert 'scope="sales:write"' in response.headers["WWW-Authenticate"]
+    assert 'scope="farm:read sales:write"' in response.headers["WWW-Authenticate"]
 
 
 async def test_an_unknown_tool_is_invalid_params(farm, server):

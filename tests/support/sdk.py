@@ -10,8 +10,8 @@ MODES = ["legacy", "2026-07-28"]
 
 
 @asynccontextmanager
-async def sdk_client(user, mode="auto"):
+async def sdk_client(user, mode="auto", **options):
     async with httpx2.AsyncClient(headers=user.headers, trust_env=False) as http:
         transport = streamable_http_client(f"{user.server.url}/mcp", http_client=http)
-        async with Client(transport, mode=mode) as client:
+        async with Client(transport, mode=mode, **options) as client:
             yield client

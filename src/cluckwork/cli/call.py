@@ -8,6 +8,7 @@ import httpx2
 import typer
 
 from cluckwork.core.errors import Invalid, Refusal, Unavailable
+from cluckwork.core.messages import msg
 
 PROTOCOL = "2026-07-28"
 _META = {
@@ -45,7 +46,7 @@ def call(
     params = f', "name": {json.dumps(name)}, "arguments": {_json_object(arguments)}'
     result = _request(endpoint, headers | {"Mcp-Name": name}, "tools/call", params)
     if result.get("isError"):
-        raise Refusal("tool_error", result["content"][0]["text"])
+        raise Refusal("tool_error", msg("{text}", text=result["content"][0]["text"]))
     print(json.dumps(result["structuredContent"], indent=2, ensure_ascii=False))
 
 
@@ -58,7 +59,12 @@ def _json_object(argument: str) -> str:
     except (ValueError, RecursionError) as error:
         cause = str(error)
     raise Invalid(
-        "invalid_json", f"""Give the arguments as JSON, like '{{"limit": 5}}': {cause}."""
+        "invalid_json",
+        msg(
+            "Give the arguments as JSON, like {example}: {cause}.",
+            example="""'{"limit": 5}'""",
+            cause=cause,
+        ),
     )
 
 
@@ -81,7 +87,12 @@ def _request(endpoint: str, headers: dict[str, str], method: str, params: str = 
         )
     except (httpx2.HTTPError, httpx2.InvalidURL, UnicodeError) as error:
         raise Unavailable(
-            "unreachable", f"Cannot call {endpoint}: {error}. Check --url, and that it is serving."
+            "unreachable",
+            msg(
+                "Cannot call {url}: {cause}. Check --url, and that it is serving.",
+                url=endpoint,
+                cause=error,
+            ),
         ) from error
     match response.json() if "json" in response.headers.get("content-type", "") else None:
         case {"result": result}:
@@ -89,5 +100,10 @@ def _request(endpoint: str, headers: dict[str, str], method: str, params: str = 
         case {"code": "not_found" | "method_not_allowed"}:
             pass
         case {"error": {"message": cause}} | {"detail": cause}:
-            raise Refusal("refused", cause)
-    raise Refusal("not_mcp", f"{endpoint} answered HTTP {response.status_code}. Check --url.")
+            raise Refusal("refused", msg("{text}", text=cause))
+    raise Refusal(
+        "not_mcp",
+        msg(
+            "{url} answered HTTP {status}. Check --url.", url=endpoint, status=response.status_code
+        ),
+    )

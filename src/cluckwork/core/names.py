@@ -1,18 +1,29 @@
 """Finding a record by its id or its name. A name that is not exactly one record is refused."""
 
+import re
 from typing import Any
 from uuid import UUID
 
 from cluckwork.core.errors import Invalid, NotFound
-from cluckwork.core.messages import Message
+from cluckwork.core.messages import Joined, Message, msg
 from cluckwork.core.text import containing, name_key, nearly_same
 from cluckwork.core.transaction import Tx
 from cluckwork.db.connection import Row
 
 MAX_CANDIDATES = 10
 _SHORTLIST = 50
+_MAX_HOLDING_A_WORD = 500
+_LIKENESS = 75  # Out of 100: one slip in a word of four letters.
 _PAIRS = 6
 _SHARED_PAIRS = " + ".join(f"CAST(r.name_key LIKE :pair{at} AS int)" for at in range(_PAIRS))
+
+
+class Unresolved(Invalid):
+    """A name that is no record's, or several records'."""
+
+    def __init__(self, code: str, text: Message, name: str, candidates: list[dict[str, Any]]):
+        super().__init__(code, text, candidates=candidates)
+        self.name = name
 
 
 class Names:
@@ -32,6 +43,11 @@ class Names:
             WHERE r.farm_id = :farm AND {visible}
             ORDER BY {_SHARED_PAIRS} DESC, octet_length(r.name_key), r.id LIMIT {_SHORTLIST}
         """
+        self._holding = f"""
+            SELECT r.id, r.name_key FROM {table} r
+            WHERE r.farm_id = :farm AND {visible} AND r.name_key LIKE ALL(:patterns)
+            LIMIT {_MAX_HOLDING_A_WORD}
+        """
         self._describe = f"""
             SELECT r.id, r.name, r.status {distinguishing} FROM {table} r
             WHERE r.farm_id = :farm AND r.id = ANY(:ids) ORDER BY array_position(:ids, r.id)
@@ -45,27 +61,30 @@ class Names:
             return row
         if row := await self.find_if_any(tx, ref, among):
             return row
+        if tx.names_by_word and (id := await self._only_one_with_words(tx, ref, among)):
+            return await self.find(tx, id, among)
         candidates = await self._candidates(tx, await self._similar(tx, ref, among))
+        names = Joined(tuple(each["name"] for each in candidates))
         advice = (
-            f"Similar: {', '.join(str(each['name']) for each in candidates)}. "
-            "Ask which is meant, then use its id."
+            msg("Similar: {names}. Ask which is meant, then use its id.", names=names)
             if candidates
-            else "Check the spelling, or add it first."
+            else msg("Check the spelling, or add it first.")
         )
-        raise Invalid(
-            "unknown_name", f'No {self._noun} is called "{ref}". {advice}', candidates=candidates
+        text = msg(
+            'No {noun} is called "{name}". {advice}', noun=self._noun, name=ref, advice=advice
         )
+        raise Unresolved("unknown_name", text, ref, candidates)
 
     async def find_if_any(self, tx: Tx, name: str, among: list[UUID] | None = None) -> Row | None:
         rows = await tx.all(self._by_key, key=name_key(name), among=among)
         if len(rows) > 1:
             ids = sorted(row["id"] for row in rows)[:MAX_CANDIDATES]
-            count = len(rows) if len(rows) <= MAX_CANDIDATES else f"More than {MAX_CANDIDATES}"
-            raise Invalid(
-                "ambiguous_name",
-                f'{count} {self._noun}s are called "{name}". Ask which is meant, then use its id.',
-                candidates=await self._candidates(tx, ids),
+            text = msg(
+                'More than one {noun} is called "{name}". Ask which is meant, then use its id.',
+                noun=self._noun,
+                name=name,
             )
+            raise Unresolved("ambiguous_name", text, name, await self._candidates(tx, ids))
         return rows[0] if rows else None
 
     async def lookalikes(self, tx: Tx, id: UUID, name: str) -> list[str]:
@@ -75,6 +94,15 @@ class Names:
         ids = [other for other in keys if other != id and nearly_same(key, keys[other])]
         return [each["name"] for each in await self._candidates(tx, ids[:3])] if ids else []
 
+    async def _only_one_with_words(
+        self, tx: Tx, name: str, among: list[UUID] | None
+    ) -> UUID | None:
+        if not (words := set(_words(name_key(name)))):
+            return None
+        rows = await tx.all(self._holding, among=among, patterns=list(map(containing, words)))
+        ids = [row["id"] for row in rows if words <= set(_words(row["name_key"]))]
+        return ids[0] if len(ids) == 1 and len(rows) < _MAX_HOLDING_A_WORD else None
+
     async def _shortlisted(self, tx: Tx, key: str, among: list[UUID] | None) -> dict[UUID, str]:
         # Postgres shortlists by shared pairs of letters, so a big book is never read out whole.
         starts = [at * max(1, len(key) - 1) // _PAIRS for at in range(_PAIRS)]
@@ -83,12 +111,35 @@ class Names:
         return {row["id"]: row["name_key"] for row in rows}
 
     async def _similar(self, tx: Tx, name: str, among: list[UUID] | None) -> list[UUID]:
-        from rapidfuzz import fuzz, process  # Loaded on first use: it is 3 MB of each command.
-
         key = name_key(name)
         keys = await self._shortlisted(tx, key, among)
-        best = process.extract(key, keys, scorer=fuzz.WRatio, limit=5, score_cutoff=60)
-        return [id for _, _, id in best]
+        scores = {id: _likeness(key, other) for id, other in keys.items()}
+        alike = [id for id in scores if max(scores[id]) >= _LIKENESS]
+        return sorted(alike, key=lambda id: -sum(scores[id]))[:5]
 
     async def _candidates(self, tx: Tx, ids: list[UUID]) -> list[dict[str, Any]]:
         return [dict(row) for row in await tx.all(self._describe, ids=ids)]
+
+
+def _words(key: str) -> list[str]:
+    # Not `\w`, which would cut a word at each vowel sign of an Indic script.
+    return re.findall(r"[^\s!-/:-@\[-`{-~]+", key)
+
+
+def _likeness(key: str, other: str) -> tuple[float, float]:
+    """Of the whole names, and of their closest words.
+
+    Letters from the middle of a word count for nothing: by those, "Maria" is like "Abara".
+    """
+    from rapidfuzz.fuzz import ratio  # Loaded on first use: it is 3 MB of each command.
+
+    ours, theirs = (
+        [word for word in _words(each) if len(word) >= 3 and word != "the"] or _words(each)
+        for each in (key, other)
+    )
+    # Some scripts put no spaces between words.
+    closest = 90.0 if not key.isascii() and key in other else 0.0
+    for one in ours:
+        for another in theirs:
+            closest = max(closest, ratio(one, another), 90.0 * another.startswith(one))
+    return ratio(key, other), closest

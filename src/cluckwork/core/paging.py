@@ -2,7 +2,7 @@
 
 import base64
 import hashlib
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, Generic, TypeVar
 
@@ -11,6 +11,7 @@ from pydantic_core import to_json
 
 from cluckwork.core.errors import Invalid
 from cluckwork.core.inputs import Input, Whole
+from cluckwork.core.messages import msg
 from cluckwork.core.transaction import Tx
 from cluckwork.db.connection import Row
 
@@ -20,7 +21,7 @@ _SEAL_BYTES = 6
 
 class PageQuery(Input):
     limit: Annotated[int, Field(ge=1, le=100), Whole] = Field(50, description="Rows per page.")
-    cursor: str | None = Field(None, max_length=4000, description="The last `next_cursor`.")
+    cursor: str | None = Field(None, max_length=4000, description="A `next_cursor`.")
 
 
 @dataclass(slots=True)
@@ -28,6 +29,17 @@ class Page(Generic[T]):
     items: list[T]
     complete: bool
     next_cursor: str | None
+
+
+class Rows(list[T]):
+    """A page's items that know the cursor after each, so that the page can be cut short."""
+
+    def __init__(self, items: Iterable[T], cursor_after: Callable[[int], str]) -> None:
+        super().__init__(items)
+        self.cursor_after = cursor_after  # Takes a count of rows.
+
+    def first(self, count: int) -> "Rows[T]":
+        return Rows(self[:count], self.cursor_after)
 
 
 class Cursors:
@@ -52,8 +64,10 @@ class Cursors:
             pass
         raise Invalid(
             "invalid_cursor",
-            "This cursor does not belong to these filters. "
-            "Repeat the filters that it came with, or start again without it.",
+            msg(
+                "This cursor does not belong to these filters. "
+                "Repeat the filters that it came with, or start again without it."
+            ),
         )
 
     def _seal(self, filters: object, position: bytes) -> bytes:
@@ -106,8 +120,12 @@ class Listing:
         # A literal limit lets Postgres keep one plan for the statement.
         sql += f" ORDER BY {self._order_by} LIMIT {query.limit + 1}"
         rows = await tx.all(sql, **params, **after)
-        items = [show(tx, row) for row in rows[: query.limit]]
+
+        def cursor_after(count: int) -> str:
+            key = [rows[count - 1][name] for name in self._key]
+            return self._cursors.write([tx.farm.id, params], key)
+
+        items = Rows([show(tx, row) for row in rows[: query.limit]], cursor_after)
         if len(rows) <= query.limit:
             return Page(items, True, None)
-        last_key = [rows[-2][name] for name in self._key]
-        return Page(items, False, self._cursors.write([tx.farm.id, params], last_key))
+        return Page(items, False, cursor_after(query.limit))

@@ -8,6 +8,7 @@ from typing import Any
 from starlette.requests import Request
 
 from cluckwork.core.errors import Invalid, TooLarge
+from cluckwork.core.messages import msg
 
 MAX_BODY_BYTES = 1024 * 1024
 MAX_NESTING = 32
@@ -38,7 +39,10 @@ class BoundedRequest(Request):
         if size > self.max_bytes:
             raise TooLarge(
                 "body_too_large",
-                f"The request is over {self.max_bytes:,} bytes. Send less at once.",
+                msg(
+                    "The request is over {most} bytes. Send less at once.",
+                    most=f"{self.max_bytes:,}",
+                ),
             )
 
 
@@ -51,7 +55,7 @@ def parse_json(text: bytes | str) -> Any:
         raise _too_deep() from None
     except (ValueError, ArithmeticError) as error:
         cause = f": {error}" if isinstance(error, json.JSONDecodeError) else ""
-        raise Invalid("invalid_json", f"This is not valid JSON{cause}.") from None
+        raise Invalid("invalid_json", msg("This is not valid JSON{cause}.", cause=cause)) from None
     if text.count("{") + text.count("[") <= MAX_NESTING:
         return value
     level = [value]
@@ -68,4 +72,6 @@ def parse_json(text: bytes | str) -> Any:
 
 
 def _too_deep() -> Invalid:
-    return Invalid("too_deep", f"The JSON is nested more than {MAX_NESTING} levels deep.")
+    return Invalid(
+        "too_deep", msg("The JSON is nested more than {most} levels deep.", most=MAX_NESTING)
+    )

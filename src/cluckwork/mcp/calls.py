@@ -1,5 +1,6 @@
 """One tool made ready to serve: its listing, and a call from raw arguments to a result."""
 
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, get_args
 
@@ -7,31 +8,29 @@ import mcp_types
 from pydantic import Field, TypeAdapter, ValidationError
 from pydantic_core import to_json
 
-from cluckwork.core.context import Context, IdempotencyKey
-from cluckwork.core.errors import Refusal
+from cluckwork.core.context import Attempt, Context, IdempotencyKey
 from cluckwork.core.inputs import Input, invalid_input
 from cluckwork.core.messages import msg
-from cluckwork.core.paging import Page
-from cluckwork.mcp import schemas
+from cluckwork.core.names import Unresolved
+from cluckwork.core.paging import Page, Rows
+from cluckwork.mcp import schemas, views
 from cluckwork.mcp.arguments import tidied
-from cluckwork.mcp.registry import PREFIX, Hold, Tool
+from cluckwork.mcp.registry import Hold, Tool
 from cluckwork.mcp.replies import reply_type
+from cluckwork.mcp.results import Result
+from cluckwork.mcp.unresolved import all_unresolved
 
-# Some clients refuse a reply over 25,000 tokens, and JSON with ids runs at 2.5 bytes a token.
-MAX_PAGE_BYTES = 60_000
-
-Result = dict[str, Any]
+DEFAULT_PAGE_BYTES = 12_000  # With no `limit`.
+MAX_PAGE_BYTES = 40_000  # Some clients move a reply of 50,000 characters out of the chat.
 
 
 class WriteOptions(Input):
-    idempotency_key: IdempotencyKey = Field(
-        description="Any unique text. Reuse it on a retry, so that the write happens once."
-    )
-    dry_run: bool = Field(False, description="Preview: run it and roll it back.")
-    allow_duplicate: bool = Field(
-        False, description="After `possible_duplicate`, if it is another."
-    )
-    allow_unusual: bool = Field(False, description="After `unusual`, if the user confirms it.")
+    """Most tools repeat these descriptions, so the server's instructions say the rest."""
+
+    idempotency_key: IdempotencyKey = Field(description="Unique text. Reuse to retry.")
+    dry_run: bool = Field(False, description="Preview only.")
+    allow_duplicate: bool = Field(False, description="If held, and user confirms.")
+    allow_unusual: bool = Field(False, description="If held, and user confirms.")
 
 
 class ServedTool:
@@ -62,7 +61,7 @@ class ServedTool:
             output["required"] += ["replayed", "dry_run"]
         return mcp_types.Tool(
             name=tool.name,
-            title=tool.name.removeprefix(PREFIX).replace("_", " ").capitalize(),
+            title=tool.title,
             description=tool.description,
             input_schema=self.input_schema,
             output_schema=output,
@@ -72,24 +71,23 @@ class ServedTool:
                 idempotent_hint=True,  # A write's key is among its arguments.
                 open_world_hint=False,
             ),
+            _meta={"ui": {"resourceUri": views.uri_of(tool)}} if tool.view else None,
         )
 
-    async def call(self, ctx: Context, raw_arguments: dict[str, Any]) -> Result:
+    async def call(
+        self, ctx: Context, raw_arguments: dict[str, Any], with_view: bool = False
+    ) -> Result:
         arguments = tidied(raw_arguments, self._accepted)
         try:
             if self.tool.read_only:
-                return await self._read(ctx, self._checked(ctx, arguments))
-            given = {n: arguments.pop(n) for n in WriteOptions.model_fields if n in arguments}
-            options = WriteOptions.model_validate(given)
-            ctx = ctx.attempting(
-                options.idempotency_key,
-                options.dry_run,
-                holds_unusual=not options.allow_unusual,
-                holds_duplicates=not options.allow_duplicate,
-            )
-            return await self._write(ctx, self._checked(ctx, arguments))
+                ctx = replace(ctx, attempt=Attempt(names_by_word=True))
+                return await self._read(ctx, args := self._checked(ctx, arguments), with_view)
+            ctx = _write_attempt(ctx, arguments)
+            return await self._write(ctx, args := self._checked(ctx, arguments))
         except ValidationError as error:
             raise invalid_input(error.errors()) from None
+        except Unresolved as first:
+            raise await all_unresolved(ctx, args, first) from None
 
     def _checked(self, ctx: Context, arguments: dict[str, Any]) -> Input:
         args = self.tool.arguments.model_validate(arguments, by_alias=False, by_name=True)
@@ -101,29 +99,40 @@ class ServedTool:
                     ctx.caller.require_scope(variant.scope)
         return args
 
-    async def _read(self, ctx: Context, args: Input) -> Result:
-        while True:
-            result = await self.tool.handler(ctx, args)
-            text = self.reply.dump_json(result)
-            rows = len(result.items) if isinstance(result, Page) else 0
-            if len(text) <= MAX_PAGE_BYTES or rows <= 1:
-                return _result(text)
-            # Asking again for fewer rows gives a cursor that fits the shorter page.
-            fewer = max(1, int(rows * 0.95 * MAX_PAGE_BYTES / len(text)))
-            args = args.model_copy(update={"limit": fewer})
+    async def _read(self, ctx: Context, args: Input, with_view: bool) -> Result:
+        most = MAX_PAGE_BYTES if "limit" in args.model_fields_set else DEFAULT_PAGE_BYTES
+        value = await self.tool.handler(ctx, args)
+        text = self.reply.dump_json(value)
+        while len(text) > most and isinstance(value, Page) and len(value.items) > 1:
+            fewer = max(1, int(len(value.items) * 0.98 * most / len(text)))
+            if not (shorter := await self._first_rows(ctx, args, value, fewer)):
+                break
+            value, text = shorter, self.reply.dump_json(shorter)
+        if with_view and self.tool.view:
+            return Result(text, meta=views.result_meta(ctx, self.tool.view(ctx.farm, value)))
+        return Result(text)
+
+    async def _first_rows(self, ctx: Context, args: Input, page: Page[Any], count: int) -> Any:
+        """A shorter page with a cursor that fits it, or None if the tool cannot make one."""
+        if isinstance(page.items, Rows):
+            items = page.items.first(count)
+            return replace(page, items=items, complete=False, next_cursor=items.cursor_after(count))
+        shorter = await self.tool.handler(ctx, args.model_copy(update={"limit": count}))
+        return shorter if len(shorter.items) <= count else None
 
     async def _write(self, ctx: Context, args: Input) -> Result:
         data = self.reply.dump_python(await self.tool.handler(ctx, args), mode="json")
         data |= {"replayed": ctx.attempt.replayed, "dry_run": ctx.attempt.dry_run}
-        return _result(to_json(data))
+        return Result(to_json(data))
 
 
-def refused(refusal: Refusal) -> Result:
-    details = {name: each for name, each in refusal.details.items() if name != "errors"}
-    text = to_json({"code": refusal.code, "message": refusal.message, **details})
-    return _result(text, is_error=True)
-
-
-def _result(text: bytes, is_error: bool = False) -> Result:
-    content = [{"type": "text", "text": text.decode()}]
-    return {"content": content, "isError": is_error, "resultType": "complete"}
+def _write_attempt(ctx: Context, arguments: dict[str, Any]) -> Context:
+    """Takes the options that every write has out of its arguments."""
+    given = {name: arguments.pop(name) for name in WriteOptions.model_fields if name in arguments}
+    options = WriteOptions.model_validate(given)
+    return ctx.attempting(
+        options.idempotency_key,
+        options.dry_run,
+        holds_unusual=not options.allow_unusual,
+        holds_duplicates=not options.allow_duplicate,
+    )

@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, TypeVar, get_args, get_type_hints
 
 from cluckwork.core.access import FARM_READ, Caller, Policy, Scope
-from cluckwork.core.context import Context
-from cluckwork.core.errors import Forbidden
+from cluckwork.core.context import Context, Farm
+from cluckwork.core.errors import Forbidden, Invalid
 from cluckwork.core.inputs import Input
-from cluckwork.core.messages import msg
+from cluckwork.core.messages import any_of, msg
+from cluckwork.web.charts import Panel
 
 PREFIX = "cluckwork_"
 
@@ -17,7 +18,22 @@ Toolset = Literal["sales", "production", "costs", "setup"]
 EVERY_TOOLSET: tuple[Toolset, ...] = get_args(Toolset)
 Hold = Literal["unusual", "duplicate"]
 Handler = Callable[[Context, Any], Awaitable[Any]]
+View = Callable[[Farm, Any], Panel]
 H = TypeVar("H", bound=Handler)
+
+
+def toolsets_named(values: Sequence[str]) -> set[str]:
+    """The toolsets that a URL's `toolsets` parameters list. Naming none means all."""
+    named = {name for value in values for name in value.lower().replace(",", " ").split()}
+    if not named <= set(EVERY_TOOLSET):
+        raise Invalid(
+            "unknown_toolset",
+            msg(
+                "In the address, toolsets takes {names}, with commas between.",
+                names=any_of(EVERY_TOOLSET),
+            ),
+        )
+    return named or set(EVERY_TOOLSET)
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +62,11 @@ class Tool:
     arguments: type[Input]
     result: Any  # The service's type. `replies` decides what of it a model sees.
     handler: Handler
+    view: View | None = None
+
+    @property
+    def title(self) -> str:
+        return self.name.removeprefix(PREFIX).replace("_", " ").capitalize()
 
     def denial(self, caller: Caller) -> Forbidden | None:
         """The one predicate that both hides a tool from the list and refuses a call to it."""
@@ -76,8 +97,12 @@ class Tools:
         mirrors: Sequence[str] = (),
         variants: Sequence[Variant] = (),
         toolsets: Sequence[Toolset] = (),
+        view: View | None = None,
     ) -> Callable[[H], H]:
-        """The function's name, docstring and annotations are the tool's."""
+        """The function's name, docstring and annotations are the tool's.
+
+        `view` makes a panel of its result, for the clients that show views in the chat.
+        """
         return self._declaring(
             policy,
             scope or self.read_scope,
@@ -87,6 +112,7 @@ class Tools:
             read_only=True,
             destructive=False,
             holds=(),
+            view=view,
         )
 
     def write(

@@ -17,6 +17,8 @@ def input_schema(*models: type[BaseModel]) -> Schema:
     parts = [_rewritten(model.model_json_schema(by_alias=False), _plain) for model in models]
     required = [name for part in parts for name in part.get("required", ())]
     properties = {name: each for part in parts for name, each in part["properties"].items()}
+    if "limit" in properties:  # A model that copied the default would get the larger page.
+        properties["limit"].pop("default", None)
     ordered = {name: properties[name] for name in required} | properties
     schema = {"type": "object", "properties": ordered, "additionalProperties": False}
     return schema | {"required": required} if required else schema
@@ -54,7 +56,8 @@ def _plain(schema: Schema) -> Schema:
         schema = only | schema
     if "const" in schema:
         schema["enum"] = [schema.pop("const")]
-    if schema.get("default", ...) in (None, []):
+    default = schema.get("default", ...)
+    if default is False or default in (None, []):
         del schema["default"]
     for bound in ("minimum", "maximum"):
         if abs(schema.get(bound, 0)) > _LARGEST_BOUND_SHOWN:

@@ -9,6 +9,7 @@ from pydantic import Field
 from cluckwork.core.context import Context
 from cluckwork.core.errors import Invalid
 from cluckwork.core.inputs import Input, Partial, Ref, Version
+from cluckwork.core.messages import msg
 from cluckwork.core.named import NamedRecords
 from cluckwork.core.upserts import MAX_BATCH, MatchOn, Saved, Upsert, saving
 from cluckwork.mcp.factories.parts import Service, choice, model_with, named, spelled
@@ -83,5 +84,7 @@ def _changes(args: Partial, fields: type[Partial]) -> dict[str, Any]:
     changes = {name: value for name, value in args.changes().items() if name in fields.model_fields}
     cleared = getattr(args, "clear", ())
     if both := changes.keys() & cleared:
-        raise Invalid("invalid_input", f"{', '.join(sorted(both))}: both given and cleared.")
+        raise Invalid(
+            "invalid_input", msg("{names}: both given and cleared.", names=", ".join(sorted(both)))
+        )
     return changes | dict.fromkeys(cleared)

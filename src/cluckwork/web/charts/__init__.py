@@ -5,12 +5,13 @@ A page gives `draw(farm, Chart(...))` to the `chart` macro.
 
 from cluckwork.commerce.receivables.summary import SalesSummary
 from cluckwork.core.context import Farm
+from cluckwork.core.periods import Period
 from cluckwork.production.report import Figures, Production
 from cluckwork.web.charts import reports
-from cluckwork.web.charts.data import Chart, Series
+from cluckwork.web.charts.data import Chart, Figure, Panel, Series
 from cluckwork.web.charts.drawing import Drawing, draw
 
-__all__ = ["Chart", "Drawing", "Series", "draw", "laying", "weekly_sales"]
+__all__ = ["Chart", "Drawing", "Figure", "Panel", "Series", "draw", "laying", "weekly_sales"]
 
 
 def laying(farm: Farm, production: Production) -> Drawing:
@@ -19,4 +20,5 @@ def laying(farm: Farm, production: Production) -> Drawing:
 
 
 def weekly_sales(farm: Farm, summary: SalesSummary) -> Drawing:
-    return draw(farm, reports.sales_by_date(farm, summary, "week"))
+    weeks = Period(summary.totals.date_from, summary.totals.date_to)
+    return draw(farm, reports.sales_by_date(farm, summary.items, weeks, "week"))

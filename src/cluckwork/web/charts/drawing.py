@@ -8,7 +8,7 @@ from decimal import Decimal
 from cluckwork.core.context import Farm
 from cluckwork.core.money import Money
 from cluckwork.web import formats
-from cluckwork.web.charts.data import Chart, Place, Series, Value
+from cluckwork.web.charts.data import Chart, Place, Series, Value, Words
 
 _BAR_SHARE = 0.7  # Of the room that each place has.
 _WIDEST_BAR = 12
@@ -36,17 +36,17 @@ class Layer:
 class Drawing:
     chart: Chart
     flat: bool
-    places: list[str]
+    places: list[Words]
     layers: list[Layer]
     rules: list[tuple[float, str]]
-    axis: list[tuple[float, str]]
+    axis: list[tuple[float, Words]]
     zero: float
     bar_width: float
 
 
 def draw(farm: Farm, chart: Chart) -> Drawing:
     bars = [at for at, each in enumerate(chart.series) if each.shape == "bars"]
-    flat = len(bars) == len(chart.series) and all(isinstance(p, str) for p in chart.places)
+    flat = len(bars) == len(chart.series) and not any(isinstance(p, date) for p in chart.places)
     low, high = _span(chart, from_zero=bool(bars))
     ticks = [low, high] if flat else _ticks(low, high)
     room = 100 / max(1, len(chart.places))
@@ -120,5 +120,5 @@ def _tick_text(farm: Farm, chart: Chart, tick: Decimal) -> str:
     return formats.number(farm, tick)
 
 
-def _short(farm: Farm, place: Place) -> str:
+def _short(farm: Farm, place: Place) -> Words:
     return formats.short_day(farm, place) if isinstance(place, date) else place
