@@ -53,9 +53,18 @@ async def reverse(tx: Tx, record_id: UUID, day: date) -> None:
     await post(tx, [replace(first, day=day, amount_minor=-first.amount_minor)])
 
 
+async def undo_reverse(tx: Tx, record_id: UUID) -> None:
+    """Money that came in was not sent back after all."""
+    await _delete(tx, f"{_OF_RECORDS} AND NOT incoming", [record_id])
+
+
 async def erase(tx: Tx, record_ids: Sequence[UUID]) -> None:
     """Take voided records out of every date."""
-    rows = await tx.all(f"DELETE {_OF_RECORDS} RETURNING {_COLUMNS}", ids=list(record_ids))
+    await _delete(tx, _OF_RECORDS, record_ids)
+
+
+async def _delete(tx: Tx, which: str, record_ids: Sequence[UUID]) -> None:
+    rows = await tx.all(f"DELETE {which} RETURNING {_COLUMNS}", ids=list(record_ids))
     await _add_to_days(tx, (Movement(**row) for row in rows), -1)
 
 
