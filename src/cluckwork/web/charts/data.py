@@ -11,7 +11,7 @@ from cluckwork.core.money import Money
 
 Value = Money | Decimal | float | int | None  # None is a missing figure, which is not zero.
 Words = Message | str  # Our own words, or a name that someone typed.
-Place = date | Words
+Place = date | int | Words
 
 
 @dataclass(frozen=True, slots=True)
