@@ -1,54 +1,55 @@
-"""Models retry under fresh keys, so a repeat of what was just recorded is held back."""
+"""Models retry under fresh keys, so money that looks already recorded is held back."""
 
-from datetime import date
-from uuid import UUID
-
-from cluckwork.commerce.ledger import Account
+from cluckwork.commerce.payments.entries import Unsaved
+from cluckwork.commerce.payments.takings import REFERENCE_KEY
 from cluckwork.core import holds
-from cluckwork.core.errors import Conflict
-from cluckwork.core.messages import Message, msg
+from cluckwork.core.messages import Choice, msg
 from cluckwork.core.transaction import Tx
 
-_JUST_NOW = f"""
-    farm_id = :farm AND customer_id = :customer
-    AND {holds.JUST_NOW} LIMIT 1
-"""
-_SALE = f"""
-    SELECT id FROM orders
-    WHERE order_date = :day AND total_minor = :amount AND status IN ('draft', 'confirmed')
-      AND {_JUST_NOW}
-"""
-_PAYMENT = f"""
+_JUST_RECORDED = f"""
     SELECT id FROM payments
-    WHERE payment_date = :day AND amount_minor = :amount AND kind = :kind AND status = 'recorded'
-      AND {_JUST_NOW}
+    WHERE farm_id = :farm AND customer_id = :customer AND payment_date = :day
+      AND amount_minor = :amount AND kind = :kind AND status = 'recorded' AND {holds.JUST_NOW}
+    LIMIT 1
+"""
+_SAME_REFERENCE = f"""
+    SELECT id FROM payments
+    WHERE farm_id = :farm AND reference_key = {REFERENCE_KEY} AND kind = :kind
+      AND method = :method AND status = 'recorded'
+    LIMIT 1
 """
 
 
-async def hold_sale(tx: Tx, account: Account, day: date, total_minor: int) -> None:
-    if twin := await tx.value(_SALE, customer=account.customer_id, day=day, amount=total_minor):
-        raise _held(
-            msg("An order of {total} for {name}", total=tx.money(total_minor), name=account.name),
-            twin,
-        )
-
-
-async def hold_payment(tx: Tx, account: Account, kind: str, day: date, amount_minor: int) -> None:
-    customer = account.customer_id
-    if twin := await tx.value(_PAYMENT, customer=customer, kind=kind, day=day, amount=amount_minor):
-        what = msg(
-            "A {kind} of {amount} for {name}",
-            kind=kind.replace("_", " "),
-            amount=tx.money(amount_minor),
-            name=account.name,
-        )
-        raise _held(what, twin)
-
-
-def _held(what: Message, twin: UUID) -> Conflict:
-    recorded = msg(
-        "{what} with this date was recorded in the last {minutes} minutes.",
-        what=what,
-        minutes=holds.DUPLICATE_MINUTES,
+async def hold_money(tx: Tx, entry: Unsaved) -> None:
+    if not tx.holds_duplicates:
+        return
+    await hold_reference(tx, entry)
+    twin = await tx.value(
+        _JUST_RECORDED,
+        customer=entry.account.customer_id,
+        day=entry.payment_date,
+        amount=entry.amount_minor,
+        kind=entry.kind,
     )
-    return holds.duplicate(recorded, twin)
+    if twin:
+        recorded = msg(
+            "A {kind} of {amount} for {name} with this date was recorded in the last {minutes} "
+            "minutes.",
+            kind=Choice(entry.kind.replace("_", " ")),
+            amount=tx.money(entry.amount_minor),
+            name=entry.account.name,
+            minutes=holds.DUPLICATE_MINUTES,
+        )
+        raise holds.duplicate(recorded, twin)
+
+
+async def hold_reference(tx: Tx, entry: Unsaved) -> None:
+    """A cheque number or a transfer's code is used once, whoever paid and however long ago."""
+    if not (tx.holds_duplicates and entry.method and entry.reference):
+        return
+    same = {"reference": entry.reference, "kind": entry.kind, "method": entry.method}
+    if twin := await tx.value(_SAME_REFERENCE, **same):
+        recorded = msg(
+            "A {kind} by the same method already has this reference.", kind=Choice(entry.kind)
+        )
+        raise holds.duplicate(recorded, twin)

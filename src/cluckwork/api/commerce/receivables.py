@@ -4,7 +4,7 @@ from uuid import UUID
 from fastapi import Query
 
 from cluckwork.api.routing import Ctx, rest_router
-from cluckwork.commerce.receivables import aging, balances, statement, summary
+from cluckwork.commerce.receivables import aging, balances, statement
 from cluckwork.core.access import FARM_READ, SALES_ACCESS
 from cluckwork.core.paging import Page
 from cluckwork.http.access import role, scope
@@ -32,11 +32,3 @@ async def read_statement(
 async def read_aging(ctx: Ctx, query: Annotated[aging.AgingQuery, Query()]) -> aging.Aging:
     """Read what was open at the close of a day, by days past due."""
     return await aging.read(ctx, query)
-
-
-@router.get("/reports/sales")
-async def read_sales_summary(
-    ctx: Ctx, query: Annotated[summary.SummaryQuery, Query()]
-) -> summary.SalesSummary:
-    """Read a period's sales against the period before, in total and by group."""
-    return await summary.read(ctx, query)

@@ -12,7 +12,8 @@ PAYMENTS = DataSet(
     table="payments",
     columns=f"""r.id, r.kind, r.status, r.customer_id, c.name AS customer, o.id AS invoice_id,
             {NUMBER.format("o")} AS invoice, r.payment_date AS date, r.amount_minor, {CURRENCY},
-            r.method, r.reference, r.reason, r.note, r.void_reason""",
+            r.method, r.reference, r.reason, r.note, r.void_reason, r.returned_on, r.assumed,
+            r.number, r.tax_minor""",
     order="r.payment_date, r.id",
     dated_by="r.payment_date",
     joins=CUSTOMER_JOIN + join("orders", "o", "r.order_id AND o.status = 'confirmed'"),
@@ -29,11 +30,11 @@ BALANCES = DataSet(
 )
 ALLOCATIONS = DataSet(
     name="allocations",
-    about=msg("Which payment or credit note settled which order."),
+    about=msg("Which money settled which order, and from which day."),
     table="allocations",
-    columns=f"""r.payment_id, r.order_id, {NUMBER.format("o")} AS invoice, r.customer_id,
-            r.payment_date, r.amount_minor, {CURRENCY}, r.voided""",
-    order="r.order_id, r.payment_id",
-    dated_by="r.payment_date",
-    joins=join("orders", "o", "r.order_id"),
+    columns=f"""r.payment_id, o.id AS order_id, {NUMBER.format("o")} AS invoice, r.customer_id,
+            r.payment_date, r.amount_minor, {CURRENCY}, r.voided, r.counts_from""",
+    order="r.debt_id, r.payment_id, r.counts_from, r.named",
+    dated_by="r.counts_from",
+    joins=" JOIN orders o ON o.farm_id = :farm AND o.id = r.debt_id",
 )

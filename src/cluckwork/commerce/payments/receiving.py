@@ -2,77 +2,83 @@
 
 from pydantic import Field
 
-from cluckwork.commerce import ledger
-from cluckwork.commerce.orders import records as orders
-from cluckwork.commerce.payments import posting
-from cluckwork.commerce.payments.records import Payment, ReceivedBy
+from cluckwork.commerce.cashbook.accounts import AccountChoice
+from cluckwork.commerce.payments import recording
+from cluckwork.commerce.payments.entries import Unsaved
+from cluckwork.commerce.payments.records import ReceivedBy, sees_accounts
 from cluckwork.core.access import SALES_ACCESS
-from cluckwork.core.errors import Invalid
+from cluckwork.core.errors import Invalid, Refusal
 from cluckwork.core.inputs import Ref
+from cluckwork.core.messages import Remedy, msg, sentences
 from cluckwork.core.money import PositiveAmount
 from cluckwork.core.service import writes
 from cluckwork.core.transaction import Tx
-from cluckwork.db.connection import Row
+
+KEEP_SURPLUS = Remedy(
+    msg("To keep the rest as credit"),
+    "keep_surplus_as_credit",
+    control=msg("Keep any extra as credit"),
+)
+
+_WRITTEN_OFF = """
+    SELECT written_off_minor FROM balances WHERE farm_id = :farm AND customer_id = :customer
+"""
 
 
-class OrderPaymentInput(posting.Entry):
+class NewMoney(recording.Entry):
     amount: PositiveAmount = Field(description='In the farm\'s currency, such as "500".')
     method: ReceivedBy = "other"
+    account: AccountChoice = None
+
+
+class OrderPaymentInput(NewMoney):
+    keep_surplus_as_credit: bool = Field(
+        False, description="Accept more than is owed, and keep the rest as credit."
+    )
 
 
 class CustomerPaymentInput(OrderPaymentInput):
-    keep_surplus_as_credit: bool = Field(
-        False, description="Accept more than the customer owes, and keep the rest as credit."
-    )
+    """The same fields. Stored idempotency keys tell the two apart by name."""
 
 
 @writes("payment.create")
 async def pay(
-    tx: Tx,
-    data: OrderPaymentInput,
-    *,
-    customer: Ref | None = None,
-    order: Ref | None = None,
-) -> posting.Receipt:
-    tx.require(SALES_ACCESS, "take a payment")
+    tx: Tx, data: OrderPaymentInput, *, customer: Ref | None = None, order: Ref | None = None
+) -> recording.Receipt:
+    tx.require(SALES_ACCESS, msg("take a payment"))
     amount_minor = tx.minor_units(data.amount)
-    account, named = await posting.lock_account(tx, customer, order)
-    entry = await posting.prepare(tx, account, "payment", data, amount_minor, data.method)
-    if named:
-        return posting.receipt(tx, account, *await pay_order(tx, entry, named))
-    if not (isinstance(data, CustomerPaymentInput) and data.keep_surplus_as_credit):
-        _check_no_surplus(tx, account, amount_minor)
-    (payment,) = await posting.insert(tx, [entry])
-    matches = await ledger.spend(tx, account.customer_id, [entry.credit()])
-    return posting.receipt(tx, account, payment, matches)
+    account, named = await recording.lock_account(tx, customer, order)
+    entry = await recording.prepare(tx, account, "payment", data, amount_minor, data.method)
+    entry.order_id = named["id"] if named else None
+    entry.money_account, entry.keep_surplus = data.account, data.keep_surplus_as_credit
+    if not (named or entry.keep_surplus) and amount_minor > account.outstanding_minor:
+        raise await _with_advice(tx, entry, _surplus(tx, entry))
+    try:
+        return await recording.record(tx, entry)
+    except Invalid as refusal:
+        if refusal.code != "overpayment":
+            raise
+        raise await _with_advice(tx, entry, refusal) from None
 
 
-async def pay_order(
-    tx: Tx, entry: posting.Unsaved, order: Row
-) -> tuple[Payment, list[ledger.Match]]:
-    debt = orders.debt_of(order)
-    check_fits(tx, debt, entry.amount_minor)
-    entry.order_id = debt.order_id
-    (payment,) = await posting.insert(tx, [entry])
-    matches = ledger.match([entry.credit()], [debt])
-    await ledger.apply(tx, matches)
-    return payment, matches
+def _surplus(tx: Tx, entry: Unsaved) -> Refusal:
+    if not sees_accounts(tx):
+        return Invalid("surplus", msg("That is more than the customer owes. Check the amount."))
+    owed = max(0, entry.account.outstanding_minor)
+    return Invalid(
+        "surplus",
+        msg(
+            "{name} owes {owed}, so this is {surplus} too much. Check the amount.",
+            name=entry.account.name,
+            owed=tx.money(owed),
+            surplus=tx.money(entry.amount_minor - owed),
+        ),
+    )
 
 
-def check_fits(tx: Tx, debt: ledger.Debt, amount_minor: int) -> None:
-    if amount_minor > debt.open_minor:
-        raise Invalid(
-            "overpayment",
-            f"Only {tx.money(debt.open_minor)} is outstanding on {debt.reference}. Pay no more "
-            "than that, or record the payment for the customer instead of the order.",
-        )
-
-
-def _check_no_surplus(tx: Tx, account: ledger.Account, amount_minor: int) -> None:
-    owed = max(0, account.outstanding_minor)
-    if amount_minor > owed:
-        raise Invalid(
-            "surplus",
-            f"{account.name} owes {tx.money(owed)}, so this is {tx.money(amount_minor - owed)} "
-            "too much. Check the amount, or set keep_surplus_as_credit.",
-        )
+async def _with_advice(tx: Tx, entry: Unsaved, too_much: Refusal) -> Refusal:
+    """Keeping as credit what pays a debt that was written off would give that money away."""
+    told = [too_much.text]
+    if sees_accounts(tx) and await tx.value(_WRITTEN_OFF, customer=entry.account.customer_id):
+        told.append(msg("If this pays a debt that was written off, void the write-off first."))
+    return Invalid(too_much.code, sentences(told), KEEP_SURPLUS)

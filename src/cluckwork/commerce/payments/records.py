@@ -1,26 +1,29 @@
-"""What a payment, credit note or refund looks like, and reading them."""
+"""What a payment, credit note, refund or write-off looks like, and reading one."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 from uuid import UUID
 
 from pydantic import Field
 
-from cluckwork.commerce.customers import CustomerFilter, customers
 from cluckwork.commerce.orders import records as orders
-from cluckwork.core.access import SALES_ACCESS
+from cluckwork.core.access import FARM_READ, SALES_ACCESS
 from cluckwork.core.errors import NotFound
-from cluckwork.core.inputs import AnyCase, Dates, Ref
+from cluckwork.core.inputs import AnyCase, Ref
+from cluckwork.core.messages import Message, msg
 from cluckwork.core.money import Money
 from cluckwork.core.paging import Listing, Page, PageQuery
-from cluckwork.core.service import reads, reads_by_key, reports
+from cluckwork.core.service import reads, reads_by_key
 from cluckwork.core.transaction import Tx
-from cluckwork.core.values import Id, extended
+from cluckwork.core.values import Id
 from cluckwork.db.connection import Row
 
-Kind = Annotated[Literal["payment", "credit_note", "refund"], AnyCase]
-Status = Literal["recorded", "voided"]
+Kind = Annotated[
+    Literal["payment", "credit_note", "refund", "write_off", "opening_credit"], AnyCase
+]
+Status = Annotated[Literal["recorded", "returned", "voided"], AnyCase]
 Method = Annotated[
     Literal["cash", "check", "card", "bank_transfer", "mobile_payment", "other"], AnyCase
 ]
@@ -28,43 +31,21 @@ METHODS = "`cash`, `check`, `card`, `bank_transfer`, `mobile_payment` or `other`
 # It defaults to `other`, since assuming cash would put the cash box out.
 ReceivedBy = Annotated[Method, Field(description=f"{METHODS} Leave it out if it was not said.")]
 
-
-_PAYMENTS = """
+PAYMENTS = """
     SELECT p.*,
            (SELECT name FROM customers WHERE farm_id = :farm AND id = p.customer_id) AS customer
     FROM payments p WHERE p.farm_id = :farm
 """
-_LISTING = Listing(
-    "payment",
-    _PAYMENTS,
-    {"p.payment_date": date, "p.id": UUID},
-    {
-        "customer": "p.customer_id = :customer",
-        "kind": "p.kind = :kind",
-        "method": "p.method = :method",
-        "date_from": "p.payment_date >= :date_from",
-        "date_to": "p.payment_date <= :date_to",
-    },
-    descending=True,
-)
-_TOTALS = """
-    SELECT p.method, p.kind, sum(p.amount_minor) FROM payments p
-    WHERE p.farm_id = :farm AND p.status = 'recorded' {conditions} GROUP BY p.method, p.kind
-"""
 _OF_ORDER = Listing(
     "order_payment",
-    """SELECT a.payment_id, p.kind, a.payment_date, a.amount_minor, p.method, a.voided,
-              p.reference, p.note
-       FROM allocations a JOIN payments p ON p.farm_id = a.farm_id AND p.id = a.payment_id
-       WHERE a.farm_id = :farm AND a.order_id = :order""",
-    {"a.payment_date": date, "a.payment_id": UUID},
+    """SELECT a.payment_id, p.kind, p.payment_date, a.amount_minor, p.method, p.status,
+              p.reference, p.note, p.number
+       FROM (SELECT payment_id, CAST(sum(amount_minor) AS bigint) AS amount_minor FROM allocations
+             WHERE farm_id = :farm AND debt_id = :order GROUP BY payment_id) a
+       JOIN payments p ON p.farm_id = :farm AND p.id = a.payment_id
+       WHERE a.amount_minor > 0""",
+    {"p.payment_date": date, "a.payment_id": UUID},
 )
-
-
-class PaymentQuery(Dates, PageQuery):
-    customer: CustomerFilter = None
-    kind: Kind | None = Field(None, description="`payment`, `credit_note` or `refund`.")
-    method: Method | None = Field(None, description=METHODS)
 
 
 @dataclass(slots=True)
@@ -75,7 +56,7 @@ class Payment:
     customer: str
     payment_date: date
     amount: Money
-    method: Method | None  # A credit note has none.
+    method: Method | None  # Only a payment or a refund has one.
     status: Status
     voided: bool
     order_id: Id | None  # The order that was named, if any.
@@ -83,6 +64,9 @@ class Payment:
     note: str | None
     reason: str | None
     void_reason: str | None
+    number: str | None  # A credit note's.
+    tax: Money | None  # The part of a credit note that is tax, if any is.
+    returned_on: date | None
 
 
 @dataclass(slots=True)
@@ -95,56 +79,49 @@ class OrderPayment:
     voided: bool
     reference: str | None
     note: str | None
+    number: str | None
 
 
-@dataclass(slots=True)
-class Takings:
-    received: Money
-    refunded: Money
-    net: Money
+def sees_accounts(tx: Tx) -> bool:
+    """A token that may only write learns nothing of what a customer owes."""
+    return tx.may(SALES_ACCESS) and tx.caller.holds(FARM_READ)
 
 
-@dataclass(slots=True)
-class MethodTakings(Takings):
-    method: Method
+def with_figures(tx: Tx, told: Message, untold: Message) -> Message:
+    return told if sees_accounts(tx) else untold
 
 
-@dataclass(slots=True)
-class Totals(Takings):
-    credited: Money  # Credit notes, which are never cash.
-    by_method: list[MethodTakings]
-
-
-@dataclass(slots=True)
-class Payments(Page[Payment]):
-    items: list[Payment]
-    totals: Totals
-
-
-def show(tx: Tx, row: Row) -> Payment:
+def show(tx: Tx, row: Row | Mapping[str, Any]) -> Payment:
     return Payment(
-        row["id"],
-        row["kind"],
-        row["customer_id"],
-        row["customer"],
-        row["payment_date"],
-        tx.money(row["amount_minor"]),
-        row["method"],
-        row["status"],
-        row["status"] == "voided",
-        row["order_id"],
-        row["reference"],
-        row["note"],
-        row["reason"],
-        row["void_reason"],
+        id=row["id"],
+        kind=row["kind"],
+        customer_id=row["customer_id"],
+        customer=row["customer"],
+        payment_date=row["payment_date"],
+        amount=tx.money(row["amount_minor"]),
+        method=row["method"],
+        status=row["status"],
+        voided=row["status"] == "voided",
+        order_id=row["order_id"],
+        reference=row["reference"],
+        note=row["note"],
+        reason=row["reason"],
+        void_reason=row["void_reason"],
+        number=row["number"],
+        tax=tx.money_or_none(row["tax_minor"] or None),
+        returned_on=row["returned_on"],
     )
 
 
 async def find(tx: Tx, payment_id: UUID) -> Row:
-    tx.require(SALES_ACCESS, "see payments")
-    if row := await tx.first(f"{_PAYMENTS} AND p.id = :id", id=payment_id):
+    tx.require(SALES_ACCESS, msg("see payments"))
+    if row := await tx.first(f"{PAYMENTS} AND p.id = :id", id=payment_id):
         return row
-    raise NotFound("payment")
+    raise NotFound(msg("payment"))
+
+
+async def find_many(tx: Tx, payment_ids: list[UUID]) -> list[Row]:
+    return await tx.all(f"{PAYMENTS} AND p.id = ANY(:ids)", ids=payment_ids) if payment_ids else []
 
 
 async def load(tx: Tx, payment_id: UUID) -> Payment:
@@ -154,25 +131,10 @@ async def load(tx: Tx, payment_id: UUID) -> Payment:
 get = reads(load)
 
 
-@reports
-async def page(tx: Tx, query: PaymentQuery) -> Payments:
-    """Newest first, voided ones included. The totals cover the whole filter, less the voided."""
-    tx.require(SALES_ACCESS, "see payments")
-    filters = {
-        "customer": await customers.filter_id(tx, query.customer),
-        "kind": query.kind,
-        "method": query.method,
-        "date_from": query.date_from,
-        "date_to": query.date_to,
-    }
-    found = await _LISTING.page(tx, query, show, **filters)
-    sums = await tx.all(_TOTALS.format(conditions=_LISTING.conditions(filters)), **filters)
-    return extended(found, Payments, _totals(tx, sums))
-
-
 @reads_by_key
 async def list_for_order(tx: Tx, order: Ref, query: PageQuery) -> Page[OrderPayment]:
-    tx.require(SALES_ACCESS, "see payments")
+    """A returned payment pays nothing any more, and is left out."""
+    tx.require(SALES_ACCESS, msg("see payments"))
     order_id = order if isinstance(order, UUID) else (await orders.find(tx, order))["id"]
     found = await _OF_ORDER.page(tx, query, _order_payment, order=order_id)
     if not found.items:  # A missing order must not pass for an unpaid one.
@@ -181,18 +143,15 @@ async def list_for_order(tx: Tx, order: Ref, query: PageQuery) -> Page[OrderPaym
 
 
 def _order_payment(tx: Tx, row: Row) -> OrderPayment:
-    id, kind, day, amount_minor, method, voided, reference, note = row
-    return OrderPayment(id, kind, day, tx.money(amount_minor), method, voided, reference, note)
-
-
-def _totals(tx: Tx, sums: list[Row]) -> Totals:
-    def total(kind: Kind, method: Method | None = None) -> int:
-        return sum(int(row[2]) for row in sums if row[1] == kind and method in (None, row[0]))
-
-    def takings(method: Method | None = None) -> tuple[Money, Money, Money]:
-        received, refunded = total("payment", method), total("refund", method)
-        return tx.money(received), tx.money(refunded), tx.money(received - refunded)
-
-    methods = sorted({row["method"] for row in sums if row["method"]})
-    by_method = [MethodTakings(*takings(method), method) for method in methods]
-    return Totals(*takings(), tx.money(total("credit_note")), by_method)
+    id, kind, day, amount_minor, method, status, reference, note, number = row
+    return OrderPayment(
+        id=id,
+        kind=kind,
+        payment_date=day,
+        amount=tx.money(amount_minor),
+        method=method,
+        voided=status == "voided",
+        reference=reference,
+        note=note,
+        number=number,
+    )

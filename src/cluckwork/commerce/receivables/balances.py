@@ -7,6 +7,7 @@ from pydantic import Field
 
 from cluckwork.commerce.customers import CustomerFilter, customers
 from cluckwork.core.access import SALES_ACCESS
+from cluckwork.core.messages import msg
 from cluckwork.core.money import Money
 from cluckwork.core.paging import Listing, Page, PageQuery
 from cluckwork.core.service import reads_by_key
@@ -16,9 +17,7 @@ from cluckwork.db.connection import Row
 
 _LISTING = Listing(
     "balance",
-    """SELECT b.customer_id,
-              (SELECT name FROM customers WHERE farm_id = :farm AND id = b.customer_id),
-              b.confirmed_minor, b.paid_minor, b.credited_minor, b.refunded_minor, b.standing_minor
+    """SELECT b.*, (SELECT name FROM customers WHERE farm_id = :farm AND id = b.customer_id)
        FROM balances b
        WHERE b.farm_id = :farm AND (b.confirmed_orders > 0 OR b.standing_minor <> 0)""",
     {"b.standing_minor": int, "b.customer_id": UUID},
@@ -40,18 +39,29 @@ class Balance:
     credited: Money
     refunded: Money
     outstanding: Money  # Negative when the customer has credit.
+    # Most customers have none of these, and then each is null.
+    brought_forward: Money | None  # Opening debts less opening credits.
+    returned: Money | None
+    written_off: Money | None
 
 
 @reads_by_key
 async def page(tx: Tx, query: BalanceQuery) -> Page[Balance]:
-    tx.require(SALES_ACCESS, "see balances")
+    tx.require(SALES_ACCESS, msg("see balances"))
     customer = await customers.filter_id(tx, query.customer)
     return await _LISTING.page(tx, query, _show, customer=customer, owing_only=query.owing_only)
 
 
 def _show(tx: Tx, row: Row) -> Balance:
-    id, name, confirmed, paid, credited, refunded, standing = row
-    money = tx.money
     return Balance(
-        id, name, money(confirmed), money(paid), money(credited), money(refunded), money(-standing)
+        customer_id=row["customer_id"],
+        customer=row["name"],
+        confirmed_total=tx.money(row["confirmed_minor"]),
+        paid=tx.money(row["paid_minor"]),
+        credited=tx.money(row["credited_minor"]),
+        refunded=tx.money(row["refunded_minor"]),
+        outstanding=tx.money(-row["standing_minor"]),
+        brought_forward=tx.money_or_none(row["opening_minor"] or None),
+        returned=tx.money_or_none(row["returned_minor"] or None),
+        written_off=tx.money_or_none(row["written_off_minor"] or None),
     )

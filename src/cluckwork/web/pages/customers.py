@@ -9,7 +9,7 @@ from fastapi.responses import JSONResponse
 
 from cluckwork.commerce.customers import Customer, CustomerPatch, NewCustomer, customers, list_names
 from cluckwork.commerce.orders import records as orders
-from cluckwork.commerce.payments import records as payments
+from cluckwork.commerce.payments import takings
 from cluckwork.commerce.receivables import aging, statement
 from cluckwork.core.access import SALES_ACCESS, SALES_FLOW
 from cluckwork.core.named import NameQuery
@@ -53,7 +53,7 @@ async def _account(form: Form, customer: Customer) -> dict[str, Any]:
         values |= {
             "owed": (await aging.read(ctx, aging.AgingQuery(customer=id))).totals,
             "open": await orders.page(ctx, orders.OrderQuery(customer=id, unpaid=True, limit=10)),
-            "payments": await payments.page(ctx, payments.PaymentQuery(customer=id, limit=5)),
+            "payments": await takings.page(ctx, takings.PaymentQuery(customer=id, limit=5)),
         }
     return values
 

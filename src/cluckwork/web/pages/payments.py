@@ -7,7 +7,7 @@ from fastapi import Response
 
 from cluckwork.commerce.customers import customers
 from cluckwork.commerce.orders import records as orders
-from cluckwork.commerce.payments import credit_notes, receiving, refunds
+from cluckwork.commerce.payments import credit_notes, receiving, refunds, takings
 from cluckwork.commerce.payments import records as payments
 from cluckwork.commerce.receivables import aging
 from cluckwork.core.access import ADMIN_ONLY, SALES_ACCESS, SALES_WRITE
@@ -35,7 +35,7 @@ async def owed_page(form: RequestForm) -> Response:
 @router.get("/payments", dependencies=reading(SALES_ACCESS))
 async def payments_page(form: RequestForm) -> Response:
     form.prefill(date_from=form.ctx.farm.today() - timedelta(LISTED_DAYS - 1))
-    page = await form.find(payments.page, payments.PaymentQuery, **await picked_customer(form))
+    page = await form.find(takings.page, takings.PaymentQuery, **await picked_customer(form))
     return form.show("payment/list.html", page=page, days=LISTED_DAYS)
 
 

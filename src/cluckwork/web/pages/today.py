@@ -8,7 +8,7 @@ from fastapi import Request, Response
 
 from cluckwork.commerce.customers import customers
 from cluckwork.commerce.orders import records as orders
-from cluckwork.commerce.payments import records as payments
+from cluckwork.commerce.payments import takings
 from cluckwork.commerce.products import products
 from cluckwork.commerce.receivables import aging, summary
 from cluckwork.core.access import ADMIN_ONLY, ANY_ROLE, SALES_ACCESS
@@ -61,7 +61,7 @@ async def _money(ctx: Context) -> dict[str, Any]:
     today = ctx.farm.today()
     monday = today - timedelta(today.weekday(), weeks=SALES_WEEKS - 1)
     sales = await summary.read(ctx, summary.SummaryQuery(date_from=monday, group_by="week"))
-    taken = await payments.page(ctx, payments.PaymentQuery(date_from=today, limit=1))
+    taken = await takings.page(ctx, takings.PaymentQuery(date_from=today, date_to=today, limit=1))
     owed = await aging.read(ctx, aging.AgingQuery(limit=LIST_ROWS))
     return {
         "owed": owed,

@@ -1,38 +1,54 @@
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from cluckwork.commerce.payments import credit_notes, receiving, records, refunds
-from cluckwork.commerce.payments.posting import Receipt
+from cluckwork.commerce import merging
+from cluckwork.commerce.cashbook.accounts import AccountChoice
+from cluckwork.commerce.payments import (
+    credit_notes,
+    opening,
+    receiving,
+    records,
+    refunds,
+    takings,
+    write_offs,
+)
+from cluckwork.commerce.payments.recording import Receipt
 from cluckwork.core.access import ADMIN_ONLY, SALES_ACCESS, SALES_WRITE
 from cluckwork.core.context import Context
 from cluckwork.core.errors import Invalid
 from cluckwork.core.inputs import AnyCase, Input, Ref
+from cluckwork.core.messages import Choice, FieldName, all_of, msg
 from cluckwork.core.paging import Page, PageQuery
 from cluckwork.mcp.factories import transition_tool
 from cluckwork.mcp.registry import Tools, Variant
 from cluckwork.oversight.kinds import KINDS
 
-M = TypeVar("M", bound=Input)
-
 tools = Tools("Payments", SALES_ACCESS, SALES_WRITE, toolsets=["sales"])
+
+_CREDITS: dict[str, tuple[Any, type[Input]]] = {
+    "credit_note": (credit_notes.issue, credit_notes.NewCreditNote),
+    "refund": (refunds.issue, refunds.NewRefund),
+    "write_off": (write_offs.issue, write_offs.NewWriteOff),
+}
 
 
 class OrderPaymentsArgs(PageQuery):
-    order: Ref = Field(description="The order's id or reference.")
+    order: Ref = Field(description="The order's id or number.")
 
 
 class PaymentArgs(receiving.CustomerPaymentInput):
     customer: Ref | None = Field(None, description="Name or id. Give this or `order`.")
-    order: Ref | None = Field(None, description="Id or reference, to pay only that order.")
+    order: Ref | None = Field(None, description="Id or number, to pay only that order.")
 
 
 class CreditArgs(credit_notes.CreditFields):
-    kind: Annotated[Literal["credit_note", "refund"], AnyCase] = Field(
-        "credit_note", description="`credit_note` or `refund`."
+    kind: Annotated[Literal["credit_note", "refund", "write_off"], AnyCase] = Field(
+        "credit_note", description="`credit_note`, `refund` or `write_off`."
     )
     customer: Ref | None = Field(None, description="Name or id. Needed unless `order` is given.")
     method: records.Method | None = Field(None, description=f"For a refund: {records.METHODS}")
+    account: AccountChoice = None
 
 
 @tools.read(mirrors=["list_order_payments"])
@@ -43,60 +59,70 @@ async def list_order_payments(ctx: Context, args: OrderPaymentsArgs) -> Page[rec
 
 
 @tools.read(mirrors=["list_payments", "get_payment"])
-async def list_payments(ctx: Context, args: records.PaymentQuery) -> records.Payments:
-    """How much money came in, and how much cash should be in the box? Returns payments, credit
-    notes and refunds, newest first, and totals by method (received, refunded, net) for the whole
-    filter, leaving out voided ones. Filters: customer, kind, method, date_from, date_to."""
-    return await records.page(ctx, args)
+async def list_payments(ctx: Context, args: takings.PaymentQuery) -> takings.Payments:
+    """How much money came in, and by which method? Returns payments, credit notes, refunds and
+    write-offs, newest first, and totals by method (received, refunded, returned, net) for the whole
+    filter, less voided ones. Filters: customer, kind, method, status, reference, dates."""
+    return await takings.page(ctx, args)
 
 
 @tools.write(mirrors=["pay_account", "pay_order"], holds=["duplicate", "unusual"])
 async def record_payment(ctx: Context, args: PaymentArgs) -> Receipt:
     """Record money received. For a customer it settles their open orders, oldest due first; for
-    one order it may not overpay. Returns the payment's id, its allocations to orders and what the
-    customer still owes. Undo it with
-    cluckwork_transition_payment."""
-    return await receiving.pay(
-        ctx,
-        args,
-        customer=args.customer,
-        order=args.order,
-    )
+    one order it stays with that order. Returns the payment's id, its allocations to orders and what
+    the customer still owes. Undo it with cluckwork_transition_payment."""
+    return await receiving.pay(ctx, args, customer=args.customer, order=args.order)
 
 
 @tools.write(
     policy=ADMIN_ONLY,
-    variants=[
-        Variant({"kind": "credit_note"}, ADMIN_ONLY, "create_credit_note"),
-        Variant({"kind": "refund"}, ADMIN_ONLY, "create_refund"),
-    ],
     holds=["duplicate", "unusual"],
+    variants=[Variant({"kind": kind}, ADMIN_ONLY, f"create_{kind}") for kind in _CREDITS],
 )
 async def record_credit(ctx: Context, args: CreditArgs) -> Receipt:
-    """A credit note reduces what a customer owes (returns, cracked eggs, a bad debt), by an amount
-    or by lines of goods; it is not cash. A refund pays out credit that the customer holds, and
-    needs an amount and a method. Returns the record, its allocations and what is now owed."""
-    if args.kind == "refund":
-        if args.lines or args.order:
-            raise Invalid("invalid_input", "A refund takes a customer, not lines or an order.")
-        return await refunds.issue(ctx, args.customer, _narrowed(args, refunds.NewRefund))
-    if args.method:
-        raise Invalid("invalid_input", "method: a credit note has none. Is the kind `refund`?")
-    note = _narrowed(args, credit_notes.NewCreditNote)
-    return await credit_notes.issue(ctx, args.customer, note)
+    """A credit note reduces what a customer owes, and sales (returns, cracked eggs), by an amount
+    or by lines of goods; it is not cash. A write-off settles a bad debt (default: all that is owed)
+    and leaves sales alone. A refund pays out credit that the customer holds, and needs an amount
+    and a method. Returns the record, its allocations and what is now owed."""
+    issue, model = _CREDITS[args.kind]
+    fields = CreditArgs.model_fields
+    given = {n: getattr(args, n) for n in fields if getattr(args, n) != fields[n].default}
+    if unused := given.keys() - model.model_fields.keys() - {"kind", "customer"}:
+        names = all_of(map(FieldName, sorted(unused)))
+        raise Invalid(
+            "invalid_input",
+            msg("{names}: not used with the kind `{kind}`.", names=names, kind=Choice(args.kind)),
+        )
+    data = model.model_validate({n: given[n] for n in given.keys() & model.model_fields.keys()})
+    receipt: Receipt = await issue(ctx, args.customer, data)
+    return receipt
 
 
-def _narrowed(args: Input, model: type[M]) -> M:
-    """The part of a tool's arguments that one service takes, checked by that service's model."""
-    given = args.model_fields_set & model.model_fields.keys()
-    return model.model_validate({name: getattr(args, name) for name in given})
+@tools.write(
+    policy=ADMIN_ONLY, mirrors=["record_opening_balances"], holds=["duplicate", "unusual"]
+)
+async def record_opening_balances(
+    ctx: Context, args: opening.NewOpeningBalances
+) -> opening.OpeningBalances:
+    """Record what customers already owed, or had in credit, from before these books. A debt ages
+    and can be paid, and is no sale. Adds unknown customers. Returns each record and the totals. To
+    undo one, void it: a debt as an order, a credit as a payment."""
+    return await opening.record(ctx, args)
+
+
+@tools.write(policy=ADMIN_ONLY, mirrors=["merge_customers"], destructive=True)
+async def merge_customers(ctx: Context, args: merging.Merge) -> merging.Merged:
+    """Join two records of the same customer. Everything moves to `keep`, which the other's id and
+    name then find. It cannot be undone. Returns the kept customer and what they now owe."""
+    return await merging.merge(ctx, args)
 
 
 transition_tool(
     tools,
     KINDS["payment"],
-    """Void a payment, credit note or refund, which undoes its effect. They are never edited: to
-    fix a wrong amount or customer, void it and record it again. Returns it with what is now owed.
-    Ids are in cluckwork_list_payments.""",
-    policy=ADMIN_ONLY,
+    """`voided`: a payment, credit note, refund or write-off was typed by mistake. They are never
+    edited, so void it and record it again. `returned`: a cheque bounced or a transfer was reversed;
+    it counts until `date`. `recorded` undoes `returned`. Returns it with what is now owed. Ids are
+    in cluckwork_list_payments.""",
+    holds=["unusual"],
 )

@@ -1,6 +1,6 @@
 from pydantic import Field
 
-from cluckwork.commerce.receivables import aging, balances, statement, summary
+from cluckwork.commerce.receivables import aging, balances, statement
 from cluckwork.core.access import SALES_ACCESS
 from cluckwork.core.context import Context
 from cluckwork.core.inputs import Ref
@@ -28,23 +28,13 @@ async def list_customer_balances(
 async def read_aging(ctx: Context, args: aging.AgingQuery) -> aging.Aging:
     """Who owes me and for how long, now or on a past date? Returns totals and a page of customers,
     largest first, with what is not due, 1-30, 31-60, 61-90 and over 90 days past due, their credit
-    and their outstanding. Filters: as_of, customer."""
+    and their outstanding. Filters: as_of, customer, min_days_overdue."""
     return await aging.read(ctx, args)
 
 
 @tools.read(mirrors=["read_statement"])
 async def read_statement(ctx: Context, args: StatementArgs) -> statement.Statement:
-    """Returns one customer's statement from date_from (default the start) to date_to (default
-    today): opening balance, each order, payment, credit note and refund with the running balance,
-    and closing balance."""
+    """Returns one customer's statement from date_from to date_to (default today), or with no
+    dates the latest entries: opening balance, each order, payment, credit note and so on with the
+    running balance, and closing balance."""
     return await statement.read(ctx, args.customer, args)
-
-
-@tools.read(mirrors=["read_sales_summary"])
-async def read_sales_summary(ctx: Context, args: summary.SummaryQuery) -> summary.SalesSummary:
-    """How are sales, against the period before? Returns totals for date_from to date_to (default
-    this month so far), the previous period's (for December, all of November), the change, and
-    groups by group_by. Customers, products and grades each show their own change. Who has stopped
-    ordering? Use group_by `customer` and stopped_only, with date_from as the start of the silence
-    (30 days back if the user gave none); each has a last order date."""
-    return await summary.read(ctx, args)

@@ -1,0 +1,1 @@
+"""Which money settles which debt, and from which day."""

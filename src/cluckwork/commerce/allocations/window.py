@@ -1,0 +1,96 @@
+"""The part of one customer's account that playing the days from a date can change."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import date
+from typing import Any
+from uuid import UUID
+
+from cluckwork.commerce.allocations.rule import Credit, Debt, Key
+from cluckwork.core.transaction import Tx
+from cluckwork.db.connection import Row
+
+_FIRST_OPEN_ORDERS = 16
+_OURS = "farm_id = :farm AND customer_id = :customer"
+_CREDIT = "id, payment_date, unapplied_minor, order_id, returned_on"
+_ORDER = "id, order_date, due_date, open_minor, reference, invoice_number"
+# With no credit and nothing allocated automatically nothing can move, so nothing more is read.
+# Each LIMIT 1 keeps its look-up on the key, whatever Postgres believes of the farm's size.
+_WINDOW = f"""
+    WITH free AS (SELECT {_CREDIT} FROM payments WHERE {_OURS} AND unapplied_minor > 0),
+    later AS NOT MATERIALIZED (
+        SELECT * FROM allocations WHERE {_OURS} AND counts_from >= :since AND NOT voided),
+    movable AS (SELECT EXISTS (SELECT FROM free) OR EXISTS (SELECT FROM later WHERE NOT named)),
+    redone AS (
+        SELECT debt_id, payment_id, counts_from, named, amount_minor FROM later
+        WHERE (TABLE movable)),
+    credits AS (
+        TABLE free UNION SELECT p.* FROM redone, LATERAL (
+            SELECT {_CREDIT} FROM payments WHERE farm_id = :farm AND id = payment_id LIMIT 1) p),
+    debts AS (SELECT debt_id FROM redone UNION SELECT order_id FROM credits)
+    SELECT ARRAY(SELECT (debt_id, payment_id, counts_from, named, amount_minor) FROM redone)
+               AS allocations,
+           ARRAY(SELECT ({_CREDIT}) FROM credits) AS credits,
+           ARRAY(SELECT ({_ORDER}) FROM debts, LATERAL (
+                     SELECT {_ORDER}, status FROM orders
+                     WHERE farm_id = :farm AND id = debt_id LIMIT 1) o
+                 WHERE status = 'confirmed') AS orders,
+           ARRAY(SELECT ({_ORDER}) FROM orders WHERE {_OURS} AND open_minor > 0 AND (TABLE movable)
+                 ORDER BY due_date, order_date, id LIMIT {{limit}}) AS open_orders,
+           ARRAY(SELECT (id, payment_date, open_minor) FROM payments
+                 WHERE {_OURS} AND open_minor > 0
+                 UNION ALL
+                 SELECT (id, payment_date, open_minor) FROM debts, LATERAL (
+                     SELECT id, payment_date, open_minor, kind FROM payments
+                     WHERE farm_id = :farm AND id = debt_id LIMIT 1) r
+                 WHERE kind = 'refund') AS refunds,
+           EXISTS (SELECT FROM payments WHERE {_OURS} AND returned_on = :day)
+               OR EXISTS (SELECT FROM payments WHERE {_OURS} AND payment_date = :day
+                          AND kind <> 'payment' AND kind = 'refund') AS money_went_out
+"""
+
+
+@dataclass(frozen=True, slots=True)
+class Start:
+    """The first `day` that changed, and the first whose allocations must be made again."""
+
+    day: date
+    since: date
+
+
+class Window:
+    """Its debts and credits are wound back to how they stood before `start.since`."""
+
+    def __init__(self, customer_id: UUID, start: Start, row: Row) -> None:
+        self.customer_id, self.start = customer_id, start
+        self.money_went_out: bool = row["money_went_out"]  # On `start.day`.
+        self.stored = Counter({Key(*each[:4]): each[4] for each in row["allocations"]})
+        self.credits = {each[0]: Credit(*each) for each in row["credits"]}
+        orders = [*row["orders"], *row["open_orders"]]
+        self.numbers: dict[UUID, tuple[Any, ...]] = {each[0]: each[4:] for each in orders}
+        self.debts = {each[0]: Debt(*each[:4]) for each in orders}
+        for id, day, open_minor in row["refunds"]:
+            self.debts[id] = Debt(id, day, day, open_minor, is_refund=True)
+        self.stored_left = {id: each.left for id, each in (self.debts | self.credits).items()}
+        for key, amount_minor in self.stored.items():
+            self.credits[key.payment_id].left += amount_minor
+            if key.debt_id != key.payment_id:
+                self.debts[key.debt_id].left += amount_minor
+
+
+async def load(tx: Tx, starts: Mapping[UUID, Start]) -> list[Window]:
+    """Open orders are read only until they could take all the money, however many there are."""
+    windows, waiting, limit = [], dict(starts), _FIRST_OPEN_ORDERS
+    while waiting:
+        asked = [{"customer": id, "day": s.day, "since": s.since} for id, s in waiting.items()]
+        rows = await tx.all_of_many(_WINDOW.format(limit=limit), asked)
+        for (customer_id, start), row in zip(list(waiting.items()), rows, strict=True):
+            window = Window(customer_id, start, row)
+            room = sum(left for _, day, _, left, *_ in row["open_orders"] if day <= start.day)
+            money = sum(credit.left for credit in window.credits.values())
+            if len(row["open_orders"]) < limit or room >= money:
+                windows.append(window)
+                del waiting[customer_id]
+        limit *= 16
+    return windows

@@ -1,0 +1,71 @@
+"""The orders that one customer still owed for at the close of a day, and how late each was."""
+
+from dataclasses import dataclass
+from datetime import date
+from uuid import UUID
+
+from cluckwork.core.access import SALES_ACCESS
+from cluckwork.core.messages import msg
+from cluckwork.core.money import Money
+from cluckwork.core.service import reads
+from cluckwork.core.transaction import Tx
+from cluckwork.core.values import Id
+
+MAX_LISTED = 500
+
+# Today's open amounts, with the allocations of later days taken back.
+_OPEN = f"""
+    SELECT id, coalesce(invoice_number, external_reference, reference) AS number, opening,
+           order_date, due_date, total_minor, owed.minor, count(*) OVER () AS count
+    FROM (SELECT debt_id, sum(minor) AS minor FROM (
+              SELECT id AS debt_id, open_minor AS minor FROM orders
+              WHERE farm_id = :farm AND customer_id = :customer AND open_minor > 0
+              UNION ALL
+              SELECT debt_id, amount_minor FROM allocations
+              WHERE farm_id = :farm AND customer_id = :customer AND counts_from > :as_of
+                AND NOT voided) parts
+          GROUP BY debt_id) owed
+    JOIN orders o ON o.farm_id = :farm AND o.id = debt_id
+    WHERE owed.minor > 0 AND order_date <= :as_of
+    ORDER BY due_date, order_date, id LIMIT {MAX_LISTED}
+"""
+
+
+@dataclass(slots=True)
+class OpenInvoice:
+    order_id: Id
+    number: str  # The one that the customer knows, which may have been typed in another program.
+    opening: bool  # An opening balance, and no sale.
+    order_date: date
+    due_date: date
+    days_overdue: int
+    total: Money
+    outstanding: Money
+
+
+@dataclass(slots=True)
+class OpenInvoices:
+    items: list[OpenInvoice]  # Earliest due first.
+    count: int  # More than are listed only past MAX_LISTED.
+
+
+async def load(tx: Tx, customer_id: UUID, as_of: date) -> OpenInvoices:
+    tx.require(SALES_ACCESS, msg("see what is owed"))
+    rows = await tx.all(_OPEN, customer=customer_id, as_of=as_of)
+    items = [
+        OpenInvoice(
+            order_id=row["id"],
+            number=row["number"],
+            opening=row["opening"],
+            order_date=row["order_date"],
+            due_date=row["due_date"],
+            days_overdue=max(0, (as_of - row["due_date"]).days),
+            total=tx.money(row["total_minor"]),
+            outstanding=tx.money(row["minor"]),
+        )
+        for row in rows
+    ]
+    return OpenInvoices(items, rows[0]["count"] if rows else 0)
+
+
+read = reads(load)
