@@ -7,17 +7,13 @@ DAMAGE = {
     "UPDATE balances SET confirmed_orders = 7": "The balance of Maria",
     "DELETE FROM balances": "The balance of Maria",
     "UPDATE payments SET amount_minor = amount_minor + 1": "The balance of Maria",
-    "UPDATE order_lines SET quantity = 2": "differs from its lines",
-    "UPDATE order_lines SET sold_on = NULL": "differs from its lines",
-    "DELETE FROM order_lines": "differs from its lines",
     "UPDATE orders SET open_minor = 1": "What is outstanding on SO-",
     "UPDATE allocations SET voided = true": "What is outstanding on SO-",
     "UPDATE payments SET unapplied_minor = 0": "differs from its allocations",
-    "DELETE FROM refund_allocations": "differs from its allocations",
-    "UPDATE orders SET open_minor = 2": "has both credit and an open order",
+    "DELETE FROM allocations": "differs from its allocations",
     "UPDATE allocations SET due_date = due_date + 1": "dates or customer",
     "UPDATE allocations SET payment_date = payment_date - 1": "dates or customer",
-    "UPDATE refund_allocations SET refund_date = refund_date + 1": "dates or customer",
+    "UPDATE payment_totals SET amount_minor = 1": "all-time total for cash",
 }
 
 

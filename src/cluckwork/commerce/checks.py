@@ -3,7 +3,7 @@
 from cluckwork.commerce.receivables.statement import ALL_ENTRIES
 from cluckwork.core.transaction import Tx
 
-MAX_FINDINGS = 20
+MAX_FINDINGS = 100
 
 _BALANCES = f"""
     SELECT c.name || ' (' || c.id || ')' FROM customers c

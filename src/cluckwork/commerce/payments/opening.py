@@ -163,6 +163,7 @@ async def _customers(tx: Tx, refs: Sequence[Ref]) -> tuple[list[UUID], set[UUID]
             row = known
         else:
             (row,) = await customers.add(tx, [{"name": ref}])
+            await customers.hold_lookalike(tx, row)
             added.add(row["id"])
         ids.append(row["id"])
     return ids, added

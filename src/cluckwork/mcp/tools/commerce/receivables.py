@@ -6,6 +6,7 @@ from cluckwork.core.context import Context
 from cluckwork.core.inputs import Ref
 from cluckwork.core.paging import Page
 from cluckwork.mcp.registry import Tools
+from cluckwork.mcp.views import reports
 
 tools = Tools("Receivables", SALES_ACCESS, toolsets=["sales"])
 
@@ -24,7 +25,7 @@ async def list_customer_balances(
     return await balances.page(ctx, args)
 
 
-@tools.read(mirrors=["read_aging"])
+@tools.read(mirrors=["read_aging"], view=reports.aging)
 async def read_aging(ctx: Context, args: aging.AgingQuery) -> aging.Aging:
     """Who owes me and for how long, now or on a past date? Returns totals and a page of customers,
     largest first, with what is not due, 1-30, 31-60, 61-90 and over 90 days past due, their credit
