@@ -4,7 +4,7 @@ from tests.support.farm import refusal
 
 SALE = {"lines": [{"product": "Goods", "quantity": 1, "unit_price": "10"}]}
 PAYMENT = {"amount": "10", "method": "cash", "keep_surplus_as_credit": True}
-CREDIT = {"kind": "credit_note", "amount": "10"}
+CREDIT = {"kind": "credit_note", "amount": "10", "allow_unusual": True}
 
 
 @pytest.mark.parametrize(

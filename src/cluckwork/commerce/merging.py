@@ -117,4 +117,6 @@ async def _retire(tx: Tx, keep: Row, other: Row) -> None:
     await tx.update(customers.table, other["id"], {"merged_into": keep["id"], "status": "archived"})
     tx.audit(kind, other["id"], "merged", {"name": other["name"]}, {"name": keep["name"]})
     tx.audit(kind, keep["id"], "merged", {"name": other["name"]}, {"name": keep["name"]})
-    await customers.store(tx, keep, {each: keep[each] or other[each] for each in _FILLED_IN}, "updated")
+    await customers.store(
+        tx, keep, {each: keep[each] or other[each] for each in _FILLED_IN}, "updated"
+    )

@@ -24,7 +24,12 @@ ROWS = [
     Row("OMS..", SALES, "POST /customers/@customer/payments", "record_payment customer=@customer", CASH),
     Row("OM...", SALES, "POST /customers/@customer/credit-notes", "record_credit kind=credit_note customer=@customer", {"order_id": "@order", "amount": "7"} | WHY),
     Row("OM...", SALES, "POST /customers/@creditor/refunds", "record_credit kind=refund customer=@creditor", CASH | WHY),
-    Row("OM...", SALES, "POST /payments/@payment/void", "transition_payment id=@payment to=voided", WHY),
+    Row("OM...", SALES, "POST /customers/@customer/write-offs", "record_credit kind=write_off customer=@customer", {"amount": "2"} | WHY),
+    Row("OM...", SALES, "POST /opening-balances", "record_opening_balances", {"items": [{"customer_id": "@customer", "amount": "13"}]}),
+    Row("OM...", SALES, "POST /customers/merge", "merge_customers", {"keep_id": "@customer", "merge_id": "@creditor"}),
+    Row("OMS..", SALES, "POST /payments/@own_payment/void", "transition_payment id=@own_payment to=voided", WHY),
+    Row("OM...", SALES, "POST /payments/@payment/return", "transition_payment id=@payment to=returned"),
+    Row("OM...", SALES, "POST /payments/@returned_payment/restore", "transition_payment id=@returned_payment to=recorded"),
     *record_rows("OMS..", "payment", "/payments/@payment"),
 ]
 # fmt: on
@@ -39,7 +44,7 @@ REVIEWED_TEXT = {
     "transition_payment allocations[].reference",
     "read_statement items[].reference",
 }
-NOT_EXPORTED = {"refund_allocations": "It follows from the payments and refunds."}
+NOT_EXPORTED = {"payment_totals": "It follows from the payments."}
 
 
 async def write_up(books):
@@ -48,6 +53,11 @@ async def write_up(books):
     await books.write(f"/customers/{ids['customer']}/credit-notes", amount="5")
     mistaken = await books.write(f"/customers/{ids['customer']}/payments", **cash)
     await books.write(f"/payments/{mistaken}/void")
+    bounced = ids["returned_payment"] = await books.write(f"/sales/{ids['order']}/payments", **cash)
+    await books.write(f"/payments/{bounced}/return")
+    sales = await books.farm.client("sales")
+    paid = await sales.post(f"/sales/{ids['order']}/payments", amount="1", method="card")
+    ids["own_payment"] = paid["id"]
     creditor = f"/customers/{ids['creditor']}"
     await books.write(
         f"{creditor}/payments", amount="50", method="card", keep_surplus_as_credit=True

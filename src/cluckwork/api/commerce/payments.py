@@ -5,7 +5,15 @@ from fastapi import Query
 
 from cluckwork.api.routing import Ctx, WriteCtx, rest_router
 from cluckwork.commerce import merging
-from cluckwork.commerce.payments import credit_notes, opening, receiving, records, refunds, takings, write_offs
+from cluckwork.commerce.payments import (
+    credit_notes,
+    opening,
+    receiving,
+    records,
+    refunds,
+    takings,
+    write_offs,
+)
 from cluckwork.commerce.payments.recording import Receipt
 from cluckwork.core.access import ADMIN_ONLY, FARM_READ, SALES_ACCESS, SALES_WRITE
 from cluckwork.core.paging import Page, PageQuery

@@ -17,9 +17,10 @@ _THEIRS = "farm_id = :farm AND customer_id = c.id"
 # The others have only money that names its order and fits, from the first day that it could.
 _ACCOUNTS = f"""
     SELECT id, name,
-           ARRAY(SELECT (id, order_date, due_date, total_minor, false) FROM orders
+           ARRAY(SELECT (id, order_date, due_date, total_minor, false, invoice_number) FROM orders
                  WHERE {_THEIRS} AND status = 'confirmed'
-                 UNION ALL SELECT (id, payment_date, payment_date, amount_minor, true) FROM payments
+                 UNION ALL
+                 SELECT (id, payment_date, payment_date, amount_minor, true, number) FROM payments
                  WHERE {_THEIRS} AND status <> 'voided' AND kind = 'refund') AS debts,
            ARRAY(SELECT (id, payment_date, amount_minor, order_id, returned_on) FROM payments
                  WHERE {_THEIRS} AND status <> 'voided' AND kind <> 'refund') AS credits,

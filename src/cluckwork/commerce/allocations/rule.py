@@ -30,6 +30,7 @@ class Debt:
     due_date: date
     left: int
     is_refund: bool = False
+    invoice_number: str | None = None
     automatic: Counter["Credit"] = field(default_factory=Counter)
 
 
@@ -96,8 +97,9 @@ class _Day:
     returned: list[Credit] = field(default_factory=list)
 
 
-def _due_first(debt: Debt) -> tuple[int, ...]:
-    return debt.due_date.toordinal(), debt.day.toordinal(), not debt.is_refund, debt.id.int
+def _due_first(debt: Debt) -> tuple[date, date, bool, str, int]:
+    # By number before id, so that confirming an old draft reopens no order that was just paid.
+    return debt.due_date, debt.day, not debt.is_refund, debt.invoice_number or "", debt.id.int
 
 
 def _paid_last(pair: tuple[Debt, Credit]) -> tuple[int, ...]:

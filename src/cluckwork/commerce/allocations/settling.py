@@ -105,9 +105,7 @@ async def settle(tx: Tx, days: Mapping[UUID, date], only_paid: Collection[UUID] 
     return settled
 
 
-async def pay_orders(
-    tx: Tx, payments: Sequence[tuple[UUID, rule.Credit, rule.Debt]]
-) -> None:
+async def pay_orders(tx: Tx, payments: Sequence[tuple[UUID, rule.Credit, rule.Debt]]) -> None:
     """Allocate customers' named money that fits, to orders that money never left.
 
     Such money changes no other allocation on any day, so no day is played again.
@@ -195,11 +193,11 @@ def _applied(each: Window, outcome: rule.Outcome) -> list[Applied]:
         Applied(
             payment_id=payment_id,
             order_id=order_id,
-            reference=each.numbers[order_id][0],
-            invoice_number=each.numbers[order_id][1],
+            reference=each.references[order_id],
+            invoice_number=each.debts[order_id].invoice_number,
             amount_minor=amount_minor,
             open_minor=each.debts[order_id].left,
         )
         for (payment_id, order_id), amount_minor in gains.items()
-        if amount_minor > 0 and order_id in each.numbers
+        if amount_minor > 0 and order_id in each.references
     ]

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
-from typing import Any
 from uuid import UUID
 
 from cluckwork.commerce.allocations.rule import Credit, Debt, Key
@@ -37,7 +36,8 @@ _WINDOW = f"""
                      WHERE farm_id = :farm AND id = debt_id LIMIT 1) o
                  WHERE status = 'confirmed') AS orders,
            ARRAY(SELECT ({_ORDER}) FROM orders WHERE {_OURS} AND open_minor > 0 AND (TABLE movable)
-                 ORDER BY due_date, order_date, id LIMIT {{limit}}) AS open_orders,
+                 ORDER BY due_date, order_date, invoice_number NULLS FIRST, id
+                 LIMIT {{limit}}) AS open_orders,
            ARRAY(SELECT (id, payment_date, open_minor) FROM payments
                  WHERE {_OURS} AND open_minor > 0
                  UNION ALL
@@ -68,8 +68,8 @@ class Window:
         self.stored = Counter({Key(*each[:4]): each[4] for each in row["allocations"]})
         self.credits = {each[0]: Credit(*each) for each in row["credits"]}
         orders = [*row["orders"], *row["open_orders"]]
-        self.numbers: dict[UUID, tuple[Any, ...]] = {each[0]: each[4:] for each in orders}
-        self.debts = {each[0]: Debt(*each[:4]) for each in orders}
+        self.references: dict[UUID, str] = {each[0]: each[4] for each in orders}
+        self.debts = {each[0]: Debt(*each[:4], invoice_number=each[5]) for each in orders}
         for id, day, open_minor in row["refunds"]:
             self.debts[id] = Debt(id, day, day, open_minor, is_refund=True)
         self.stored_left = {id: each.left for id, each in (self.debts | self.credits).items()}

@@ -121,7 +121,9 @@ async def post(tx: Tx, balances: Sequence[Unsaved]) -> None:
         if each.credit
     ]
     await orders.post(tx, debts)
-    await settling.settle(tx, settling.first_days((d.account.customer_id, d.order_date) for d in debts))
+    await settling.settle(
+        tx, settling.first_days((d.account.customer_id, d.order_date) for d in debts)
+    )
     await money.post(tx, credits)
 
 
@@ -154,7 +156,7 @@ async def record(tx: Tx, data: NewOpeningBalances) -> OpeningBalances:
 
 async def _customers(tx: Tx, refs: Sequence[Ref]) -> tuple[list[UUID], set[UUID]]:
     """The id of each, and those that had to be added."""
-    await tx.advisory_lock(customers.kind.name)  # Or two calls could each add the same name.
+    await tx.advisory_lock("save customer")  # Or two calls could each add the same name.
     ids, added = [], set()
     for ref in refs:
         if isinstance(ref, UUID):

@@ -97,7 +97,9 @@ def check_return_date(tx: Tx, entry: Unsaved, day: date) -> None:
     if tx.not_in_future(day, "date") < entry.payment_date:
         raise Invalid(
             "before_payment",
-            msg("The payment is dated {day}, and cannot come back earlier.", day=entry.payment_date),
+            msg(
+                "The payment is dated {day}, and cannot come back earlier.", day=entry.payment_date
+            ),
         )
 
 
@@ -112,9 +114,7 @@ def _fits(entry: Unsaved, order: NamedOrder) -> bool:
     return simple and entry.amount_minor <= order.open_minor
 
 
-async def _pay_orders(
-    tx: Tx, paid: Sequence[tuple[Unsaved, NamedOrder]]
-) -> list[settling.Applied]:
+async def _pay_orders(tx: Tx, paid: Sequence[tuple[Unsaved, NamedOrder]]) -> list[settling.Applied]:
     await settling.pay_orders(
         tx,
         [

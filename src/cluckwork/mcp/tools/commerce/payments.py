@@ -98,9 +98,7 @@ async def record_credit(ctx: Context, args: CreditArgs) -> Receipt:
     return receipt
 
 
-@tools.write(
-    policy=ADMIN_ONLY, mirrors=["record_opening_balances"], holds=["duplicate", "unusual"]
-)
+@tools.write(policy=ADMIN_ONLY, mirrors=["record_opening_balances"], holds=["duplicate", "unusual"])
 async def record_opening_balances(
     ctx: Context, args: opening.NewOpeningBalances
 ) -> opening.OpeningBalances:
