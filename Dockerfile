@@ -7,13 +7,15 @@ COPY src src
 RUN /opt/cluckwork/bin/pip install --no-cache-dir --constraint constraints.txt .
 
 FROM python:3.13-slim-trixie
-# For `cluckwork backup` and `restore`. It matches the Postgres in compose.yaml.
+# For backups and restores. It matches the Postgres in compose.yaml.
 RUN apt-get update \
     && apt-get install --yes --no-install-recommends postgresql-client-17 \
     && rm -rf /var/lib/apt/lists/* \
-    && useradd --create-home cluckwork
+    && useradd --create-home cluckwork \
+    && install --directory --owner=cluckwork --mode=700 /var/lib/cluckwork
 COPY --from=build /opt/cluckwork /opt/cluckwork
-ENV PATH=/opt/cluckwork/bin:$PATH
+ENV PATH=/opt/cluckwork/bin:$PATH CLUCKWORK_DATA_DIR=/var/lib/cluckwork
+VOLUME /var/lib/cluckwork
 USER cluckwork
 WORKDIR /home/cluckwork
 EXPOSE 8000

@@ -9,6 +9,10 @@ services:
       CLUCKWORK_PUBLIC_URL: ${CLUCKWORK_PUBLIC_URL:-http://127.0.0.1:8000}
       # The port is published on loopback only, so callers from this range are the host's proxy.
       CLUCKWORK_TRUSTED_PROXIES: ${CLUCKWORK_TRUSTED_PROXIES:-172.16.0.0/12}
+      CLUCKWORK_SMTP_URL: ${CLUCKWORK_SMTP_URL:-}
+      CLUCKWORK_MAIL_FROM: ${CLUCKWORK_MAIL_FROM:-}
+    volumes:
+      - cluckwork:/var/lib/cluckwork # The automatic backups are in backups/ here.
     ports:
       - 127.0.0.1:8000:8000
     stop_grace_period: 30s
@@ -33,3 +37,4 @@ services:
 
 volumes:
   books:
+  cluckwork:

@@ -50,7 +50,9 @@ async def send(
     message["Date"] = formatdate()
     message["Message-ID"] = make_msgid(domain=own_address.rpartition("@")[2])
     message["Auto-Submitted"] = "auto-generated"
-    message.set_content(text, cte="quoted-printable" if not text.isascii() else "7bit")
+    # Left alone, a long link would be encoded into pieces, although mail allows 998 characters.
+    is_plain = text.isascii() and all(len(line) <= 998 for line in text.splitlines())
+    message.set_content(text, cte="7bit" if is_plain else "quoted-printable")
     for each in attachments:
         kind, subtype = each.media_type.split("/")
         message.add_attachment(each.content, kind, subtype, filename=_one_line(each.filename))

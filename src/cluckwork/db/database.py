@@ -197,6 +197,7 @@ class Database:
         except BaseException as error:
             _give_back(held)
             if isinstance(error, DRIVER_ERRORS):
+                self._require_disk_space()  # Which is then the likely cause.
                 raise DatabaseUnavailable(type(error).__name__) from error
             raise
 

@@ -1,5 +1,6 @@
 """Database URLs as hosting services hand them out, which is in libpq's dialect."""
 
+import shutil
 import ssl
 from pathlib import Path
 from urllib.parse import parse_qsl, quote, urlencode, urlsplit
@@ -60,6 +61,10 @@ async def connect(url: str) -> "asyncpg.Connection[asyncpg.Record]":
         dsn, timeout = for_asyncpg(url)
         return await asyncpg.connect(dsn, timeout=timeout, statement_cache_size=0)
     except (OSError, ValueError, asyncpg.PostgresError) as error:
+        if (folder := own_postgres_folder(url)) and not shutil.disk_usage(folder).free:
+            raise PostgresError(
+                "The data folder's disk is full. The books are safe: free some space and try again."
+            ) from error
         raise PostgresError(
             f"Cannot connect to the database: {str(error) or 'no answer'}. "
             "Check CLUCKWORK_DATABASE_URL, and that Postgres is running."
