@@ -15,7 +15,7 @@ from tests.support.server import serving
 ACCESS = """
     SELECT (SELECT array_agg(u::text ORDER BY id) FROM users u),
            (SELECT array_agg(t::text ORDER BY id) FROM tokens t),
-           (SELECT array_agg((suspended, connected_apps_enabled)::text ORDER BY id) FROM farms),
+           (SELECT array_agg(f::text ORDER BY id) FROM farms f),
            (SELECT count(*) FROM audit_events WHERE kind = 'user')
 """
 
@@ -57,9 +57,15 @@ async def test_over_live_books_access_stays_as_it_is_now(cli, own_server, file, 
     await sql(own_server, change, id=demoted.user_id)
     await cli("farm", "suspend", suspended.code)
     joined = await farm.client("sales")
+    enrol = "UPDATE users SET totp_secret = 'enrolled since' WHERE id = :id"
+    await sql(own_server, enrol, id=demoted.user_id)
+    require = "UPDATE farms SET second_factor_required = true WHERE code = :code"
+    await sql(own_server, require, code=suspended.code)
     now = await sql(own_server, ACCESS)
+    await own_server.run_jobs("jobs.tidy")
 
     ran = await cli("restore", file, "--overwrite")
+    await own_server.run_jobs("jobs.tidy")  # A server that was left running still has its queue.
     assert await sql(own_server, ACCESS) == now
     assert await customers(farm.owner) == await customers(joined) == []
     for shut_out in (left, signed_out, suspended.owner):

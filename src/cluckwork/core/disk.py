@@ -6,14 +6,12 @@ from contextlib import contextmanager
 
 from cluckwork.core.errors import Unavailable
 from cluckwork.core.messages import msg
-from cluckwork.db.database import DiskFull
 
 
 def is_full(error: BaseException | None) -> bool:
     """Libraries wrap the system's error in their own, so its causes are looked at too."""
     while error is not None:
-        no_room = isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT)
-        if no_room or isinstance(error, DiskFull):
+        if getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT):
             return True
         error = error.__cause__ or error.__context__
     return False

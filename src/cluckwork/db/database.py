@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import AsyncIterator
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
 from dataclasses import dataclass
+from errno import ENOSPC
 from typing import Any, Self, TypeAlias
 from uuid import UUID
 
@@ -55,6 +56,8 @@ class DatabaseUnavailable(Exception):
 
 class DiskFull(DatabaseUnavailable):
     """Postgres has no room to write. The transaction was rolled back, or never began."""
+
+    errno = ENOSPC  # As the system's own error has, so that one test finds both.
 
 
 @dataclass(frozen=True, slots=True)
