@@ -74,7 +74,8 @@ LINES = """
     CREATE INDEX order_lines_by_tax_rate ON order_lines (farm_id, tax_rate_id)
         WHERE tax_rate_id IS NOT NULL;
     CREATE INDEX order_lines_sold ON order_lines (farm_id, sold_on)
-        INCLUDE (product_id, grade_id, quantity, eggs, net_minor, tax_percent, tax_minor)
+        INCLUDE (product_id, grade_id, quantity, eggs, net_minor, tax_rate_id, tax_percent,
+                 tax_minor)
         WHERE sold_on IS NOT NULL
 """
 

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from cluckwork.commerce.payments import records as payments
+from cluckwork.commerce.payments import takings
 from cluckwork.commerce.receivables import aging, balances, statement, summary
 from cluckwork.core.errors import Forbidden
 from cluckwork.core.paging import PageQuery
@@ -137,7 +138,7 @@ async def test_money_reads_ask_the_policy_themselves(shop, maria, server):
         (aging.read, aging.AgingQuery()),
         (statement.read, "Maria", statement.StatementQuery()),
         (summary.read, summary.SummaryQuery()),
-        (payments.page, payments.PaymentQuery()),
+        (takings.page, takings.PaymentQuery()),
         (payments.get, payment["id"]),
         (payments.list_for_order, "SO-00000000", PageQuery()),
     ]:

@@ -119,3 +119,12 @@ class Shop:
 def trays(quantity, product="Large eggs", **fields):
     """The lines of an order for one product."""
     return [{"product_id": product, "quantity": quantity} | fields]
+
+
+def sold(quantity, product="Large eggs", **fields):
+    """The same lines, as a tool takes them."""
+    return [{"product": product, "quantity": quantity} | fields]
+
+
+def unit_prices(order):
+    return [amount(line, "unit_price") for line in order["lines"]]

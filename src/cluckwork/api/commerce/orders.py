@@ -5,9 +5,10 @@ from fastapi import Query
 
 from cluckwork.api.routing import Ctx, WriteCtx, rest_router
 from cluckwork.commerce.orders import records
-from cluckwork.commerce.sales import drafts, selling
+from cluckwork.commerce.receivables import summary
+from cluckwork.commerce.sales import correcting, drafts, selling
 from cluckwork.commerce.sales.confirming import Sale
-from cluckwork.core.access import FARM_READ, SALES_FLOW, SALES_WRITE
+from cluckwork.core.access import ADMIN_ONLY, FARM_READ, SALES_ACCESS, SALES_FLOW, SALES_WRITE
 from cluckwork.core.paging import Page
 from cluckwork.http.access import role, scope
 
@@ -40,3 +41,17 @@ async def get_sales_order(ctx: Ctx, id: UUID) -> records.Order:
 async def update_sales_order(ctx: WriteCtx, id: UUID, data: drafts.DraftPatch) -> records.Order:
     """Change the given fields of a draft; null clears."""
     return await drafts.update(ctx, id, data)
+
+
+@router.post("/sales/{id}/correct", dependencies=[role(ADMIN_ONLY), scope(SALES_WRITE)])
+async def correct_sales_order(ctx: WriteCtx, id: UUID, data: correcting.Correction) -> Sale:
+    """Change a confirmed order's prices, discount, customer or due date."""
+    return await correcting.correct(ctx, id, data)
+
+
+@router.get("/reports/sales", dependencies=[role(SALES_ACCESS), scope(FARM_READ)])
+async def read_sales_summary(
+    ctx: Ctx, query: Annotated[summary.SummaryQuery, Query()]
+) -> summary.SalesSummary:
+    """Read sales without tax against the period before, in total and by group."""
+    return await summary.read(ctx, query)

@@ -158,7 +158,7 @@ async def _post_charges(
     sold = [(account, row["total_minor"]) for account, row in charges if not row["opening"]]
     brought = [(account, row["total_minor"]) for account, row in charges if row["opening"]]
     await ledger.post(tx, "confirmed_minor", sold, sign)
-    await ledger.post(tx, "opening_minor", brought, sign)  # type: ignore[arg-type]
+    await ledger.post(tx, "opening_minor", brought, sign)
 
 
 def _audited(

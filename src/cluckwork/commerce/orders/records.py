@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import date
+from typing import Any
 from uuid import UUID
 
 from pydantic import Field
@@ -87,7 +88,7 @@ get = reads(load)
 async def page(tx: Tx, query: OrderQuery) -> Page[Order]:
     if query.unpaid:
         tx.require(SALES_ACCESS, msg("filter by what is unpaid"))
-    found = await _LISTING.page(
+    found: Page[Any] = await _LISTING.page(
         tx,
         query,
         lambda _, row: row,
@@ -99,7 +100,8 @@ async def page(tx: Tx, query: OrderQuery) -> Page[Order]:
         date_from=query.date_from,
         date_to=query.date_to,
     )
-    return Page(await show_all(tx, found.items), found.complete, found.next_cursor)
+    found.items[:] = await show_all(tx, found.items)  # In place, since the list knows its cursors.
+    return found
 
 
 async def _numbered(tx: Tx, ref: Ref | None) -> dict[str, object]:

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 from pydantic import Field
 
-from cluckwork.commerce import ledger, walk_in
+from cluckwork.commerce import duplicates, ledger, walk_in
+from cluckwork.commerce.allocations import settling
 from cluckwork.commerce.orders import posting, records
 from cluckwork.commerce.orders.unsaved import Unsaved
 from cluckwork.commerce.payments import posting as money
-from cluckwork.commerce.payments import receiving
-from cluckwork.commerce.payments.records import Payment, ReceivedBy
+from cluckwork.commerce.payments.records import Payment, ReceivedBy, sees_accounts
 from cluckwork.commerce.sales import limits
 from cluckwork.core import holds
 from cluckwork.core.access import SALES_ACCESS
@@ -19,6 +19,7 @@ from cluckwork.core.inputs import Day, Input, Text
 from cluckwork.core.messages import FieldName, Remedy, msg
 from cluckwork.core.money import Money, PositiveAmount
 from cluckwork.core.transaction import Tx
+from cluckwork.core.values import extended
 
 
 class PaidNow(Input):
@@ -55,14 +56,14 @@ async def sell(tx: Tx, order: Unsaved, paid: PaidNow | None) -> Sale:
     paid_minor = entry.amount_minor if entry else 0
     if account.customer_id == walk_in.ID and paid_minor != order.total_minor:
         raise _not_paid_in_full(tx, order)
+    if entry:
+        await duplicates.hold_reference(tx, entry)
 
     (shown,) = await posting.post(tx, [order])
-    payment = None
-    if entry:
-        payment, _ = await receiving.pay_order(tx, entry, await records.find(tx, order.id))
+    payment = (await money.post(tx, [entry]))[0] if entry else None
     open_minor = max(0, order.total_minor - paid_minor)
-    if account.customer_id != walk_in.ID:
-        await ledger.settle(tx, account.customer_id)
+    if open_minor:
+        await settling.settle(tx, {account.customer_id: order.order_date})
         open_minor = (await records.find(tx, order.id))["open_minor"]
     shown.outstanding = shown.outstanding and tx.money(open_minor)
     exceeded += limits.check_credit(tx, account, unpaid=open_minor > 0)
@@ -76,9 +77,8 @@ def sale_of(
     payment: Payment | None = None,
     exceeded: Sequence[limits.Limit] = (),
 ) -> Sale:
-    sale = Sale(**{name: getattr(order, name) for name in records.Order.__dataclass_fields__})
-    sale.payment = payment
-    if limits.sees_account(tx):
+    sale = extended(order, Sale, payment=payment)
+    if sees_accounts(tx):
         sale.limits_exceeded = list(exceeded)
         if order.customer_id:
             sale.customer_outstanding = tx.money(account.outstanding_minor)
@@ -121,6 +121,7 @@ async def _payment(tx: Tx, order: Unsaved, paid: PaidNow) -> money.Unsaved | Non
         method=paid.method,
         order_id=order.id,
         reference=paid.reference,
+        keep_surplus=surplus,
     )
 
 

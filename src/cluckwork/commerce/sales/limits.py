@@ -9,7 +9,8 @@ from cluckwork.commerce import ledger
 from cluckwork.commerce.orders import records
 from cluckwork.commerce.orders.lines import Line
 from cluckwork.commerce.orders.unsaved import Unsaved
-from cluckwork.core.access import ADMIN_ONLY, FARM_READ, SALES_ACCESS
+from cluckwork.commerce.payments.records import sees_accounts
+from cluckwork.core.access import ADMIN_ONLY
 from cluckwork.core.errors import Invalid
 from cluckwork.core.inputs import Input, Text
 from cluckwork.core.messages import Choice, FieldName, any_of, msg
@@ -27,11 +28,6 @@ class Discounted(Input):
         "`long_standing_customer`, `manager_approved` or `other`.",
     )
     discount_note: Text | None = Field(None, description="Needed with `other`.")
-
-
-def sees_account(tx: Tx) -> bool:
-    """Whether a write may tell what the customer owes, which is more than the record written."""
-    return tx.may(SALES_ACCESS) and tx.caller.holds(FARM_READ)
 
 
 def check_discount(tx: Tx, order: Unsaved, lines: Sequence[Line]) -> list[Limit]:
@@ -75,7 +71,7 @@ def check_credit(tx: Tx, account: ledger.Account, unpaid: bool) -> list[Limit]:
     # A sale that is paid for adds no debt, whatever was owed before.
     if tx.may(ADMIN_ONLY) or not unpaid:
         return ["credit_limit"]
-    if sees_account(tx):
+    if sees_accounts(tx):
         raise Invalid(
             "credit_limit_exceeded",
             msg(

@@ -4,9 +4,10 @@ from dataclasses import replace
 
 from pydantic import Field
 
-from cluckwork.commerce import ledger, walk_in
+from cluckwork.commerce import walk_in
 from cluckwork.commerce.orders import exports, posting, records
 from cluckwork.commerce.orders.unsaved import Unsaved
+from cluckwork.commerce.payments import order_changes
 from cluckwork.commerce.sales.confirming import Confirming, Sale, sale_of, sell
 from cluckwork.core import holds, own_corrections
 from cluckwork.core.access import SALES_ACCESS, SALES_FLOW, SALES_WRITE
@@ -27,14 +28,6 @@ from cluckwork.core.transaction import Tx
 from cluckwork.db.connection import Row
 from cluckwork.db.schema.commerce import orders
 from cluckwork.production.stock import drawing
-
-_RELEASE_MONEY = """
-    WITH released AS (
-        DELETE FROM allocations WHERE farm_id = :farm AND order_id = :id AND NOT voided
-        RETURNING payment_id, amount_minor)
-    UPDATE payments p SET unapplied_minor = p.unapplied_minor + r.amount_minor
-    FROM released r WHERE p.farm_id = :farm AND p.id = r.payment_id
-"""
 
 
 class Confirmation(Confirming):
@@ -99,8 +92,7 @@ async def void(tx: Tx, ref: Ref, data: Voiding) -> Sale:
     if not data.keep_payments_as_credit:
         await _refuse_if_paid(tx, row)
     (voided,) = await posting.post(tx, [order])
-    await tx.execute(_RELEASE_MONEY, id=order.id)
-    await ledger.settle(tx, order.account.customer_id)
+    await order_changes.release(tx, order.account, row, data.reason)
     await drawing.put_back(tx, order.id)
     return sale_of(tx, order.account, voided)
 
@@ -115,7 +107,7 @@ async def _refuse_if_paid(tx: Tx, order: Row) -> None:
     # A walk-in's payment is voided with the sale, and a worker is never told what is paid.
     if order["customer_id"] == walk_in.ID or not tx.may(SALES_ACCESS):
         return
-    if paid_minor := order["total_minor"] - order["open_minor"]:
+    if paid_minor := await order_changes.paid_on(tx, order):
         raise Conflict(
             "has_payments",
             msg(

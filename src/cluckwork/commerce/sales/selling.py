@@ -6,16 +6,16 @@ from typing import Self
 from pydantic import Field, model_validator
 
 from cluckwork.commerce import ledger, walk_in
-from cluckwork.commerce.customers import customers
+from cluckwork.commerce.customers import NewCustomer, customers
 from cluckwork.commerce.orders import posting, pricing, records
-from cluckwork.commerce.orders.lines import NewLine, SoldLines
+from cluckwork.commerce.orders.lines import Line, NewLine, SoldLines
 from cluckwork.commerce.orders.unsaved import Unsaved
 from cluckwork.commerce.sales.confirming import Confirming, Sale, sale_of, sell
 from cluckwork.core import holds
 from cluckwork.core.access import FARM_READ
 from cluckwork.core.errors import Invalid
 from cluckwork.core.inputs import Day, Ref, Text
-from cluckwork.core.messages import FieldName, Remedy, msg, plural_msg
+from cluckwork.core.messages import FieldName, msg, plural_msg
 from cluckwork.core.money import Percent
 from cluckwork.core.service import writes
 from cluckwork.core.transaction import Tx
@@ -68,25 +68,16 @@ async def take(tx: Tx, data: NewSale) -> Sale:
     """Price and post one order, inside the caller's transaction."""
     if data.payment and not data.confirm:
         raise Invalid(
-            "not_confirmed",
-            msg("A draft cannot be paid."),
-            Remedy(msg("To sell it now"), "confirm", "true"),
+            "not_confirmed", msg("A draft cannot be paid. Confirm it, or take the payment later.")
         )
-    customer = await customers.find_active(tx, data.customer) if data.customer else None
-    day = data.order_date or tx.today
-    if day < tx.today:
-        holds.happened_on(tx, day, "order_date")
-    asked: list[NewLine] = list(data.lines or ())
-    if data.repeat:
-        earlier = await _order_to_repeat(tx, data.repeat, customer)
-        if earlier.customer_id and not customer:
-            customer = await customers.find_active(tx, earlier.customer_id)
-        asked = await _lines_like(tx, earlier, pricing.Terms.of(customer, day))
+    customer, lines = await priced(tx, data)
     if not (customer or data.confirm):
         raise Invalid(
             "customer_required", msg("A draft needs a {field}.", field=FieldName("customer"))
         )
-    lines = await pricing.price(tx, asked, pricing.Terms.of(customer, day), data.discount_percent)
+    day = data.order_date or tx.today
+    if day < tx.today:
+        holds.happened_on(tx, day, "order_date")
     order = Unsaved(
         account=await ledger.lock(tx, customer["id"] if customer else await walk_in.ensure(tx)),
         order_date=day,
@@ -108,6 +99,27 @@ async def take(tx: Tx, data: NewSale) -> Sale:
 
 
 record_sale = writes("sales_order.create")(take)
+
+
+@writes("sales_order.create_with_customer")
+async def record_first_sale(tx: Tx, customer: NewCustomer, data: NewSale) -> Sale:
+    """Add the customer and take their order, or do neither."""
+    (added,) = await customers.add(tx, [customer.changes()])
+    await customers.hold_lookalike(tx, added)
+    return await take(tx, data.model_copy(update={"customer": added["id"]}))
+
+
+async def priced(tx: Tx, data: NewSale) -> tuple[Row | None, list[Line]]:
+    customer = await customers.find_active(tx, data.customer) if data.customer else None
+    day = data.order_date or tx.today
+    asked: list[NewLine] = list(data.lines or ())
+    if data.repeat:
+        earlier = await _order_to_repeat(tx, data.repeat, customer)
+        if earlier.customer_id and not customer:
+            customer = await customers.find_active(tx, earlier.customer_id)
+        asked = await _lines_like(tx, earlier, pricing.Terms.of(customer, day))
+    terms = pricing.Terms.of(customer, day)
+    return customer, await pricing.price(tx, asked, terms, data.discount_percent)
 
 
 async def _order_to_repeat(tx: Tx, ref: Ref, customer: Row | None) -> records.Order:

@@ -171,7 +171,7 @@ order_lines = farm_table(
     index(
         "order_lines_sold",
         "sold_on",
-        include="product_id grade_id quantity eggs net_minor tax_percent tax_minor",
+        include="product_id grade_id quantity eggs net_minor tax_rate_id tax_percent tax_minor",
         where="sold_on IS NOT NULL",
     ),
     key=("order_id", "position"),

@@ -3,6 +3,7 @@
 from typing import Any
 
 from cluckwork.commerce.products import NewProduct, ProductPatch, products
+from cluckwork.commerce.tax_rates import tax_rates
 from cluckwork.core.access import ADMIN_ONLY
 from cluckwork.core.context import Context
 from cluckwork.production.grades import grades
@@ -14,8 +15,12 @@ from cluckwork.web.routing import page_router
 router = page_router()
 
 
-async def _grades_and_units(ctx: Context) -> dict[str, Any]:
-    return {"grades": await unarchived(ctx, grades), "units": await unarchived(ctx, units)}
+async def _choices(ctx: Context) -> dict[str, Any]:
+    return {
+        "grades": await unarchived(ctx, grades),
+        "units": await unarchived(ctx, units),
+        "tax_rates": await unarchived(ctx, tax_rates),
+    }
 
 
-add_named_pages(router, products, NewProduct, ProductPatch, ADMIN_ONLY, for_form=_grades_and_units)
+add_named_pages(router, products, NewProduct, ProductPatch, ADMIN_ONLY, for_form=_choices)

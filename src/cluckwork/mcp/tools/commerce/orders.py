@@ -1,13 +1,16 @@
 from pydantic import Field
 
 from cluckwork.commerce.orders import records
-from cluckwork.commerce.sales import drafts, selling
+from cluckwork.commerce.receivables import summary
+from cluckwork.commerce.sales import correcting, drafts, selling
 from cluckwork.commerce.sales.confirming import Sale
-from cluckwork.core.access import SALES_FLOW, SALES_WRITE
+from cluckwork.core.access import ADMIN_ONLY, SALES_ACCESS, SALES_FLOW, SALES_WRITE
 from cluckwork.core.context import Context
+from cluckwork.core.inputs import Ref
 from cluckwork.core.paging import Page
 from cluckwork.mcp.factories import transition_tool, update_tool
 from cluckwork.mcp.registry import Tools
+from cluckwork.mcp.views import reports
 from cluckwork.oversight.kinds import KINDS
 
 tools = Tools("Orders", SALES_FLOW, SALES_WRITE, toolsets=["sales"])
@@ -15,6 +18,10 @@ tools = Tools("Orders", SALES_FLOW, SALES_WRITE, toolsets=["sales"])
 
 class SaleArgs(selling.NewSale):
     confirm: bool = Field(True, description="False holds it as a draft, which reserves no eggs.")
+
+
+class CorrectionArgs(correcting.Correction):
+    id: Ref = Field(description="The order's id or number.")
 
 
 @tools.read(mirrors=["list_sales_orders", "get_sales_order"])
@@ -35,11 +42,30 @@ async def record_sale(ctx: Context, args: SaleArgs) -> Sale:
     return await selling.record_sale(ctx, args)
 
 
+@tools.write(
+    policy=ADMIN_ONLY, mirrors=["correct_sales_order"], destructive=True, holds=["unusual"]
+)
+async def correct_sale(ctx: Context, args: CorrectionArgs) -> Sale:
+    """Fix a confirmed order's prices, discount, customer or due date. It keeps its number, eggs and
+    payments; money above the new total becomes credit. Returns the order. For a wrong quantity or
+    date, void it and record it again."""
+    return await correcting.correct(ctx, args.id, args)
+
+
+@tools.read(policy=SALES_ACCESS, mirrors=["read_sales_summary"], view=reports.sales)
+async def read_sales_summary(ctx: Context, args: summary.SummaryQuery) -> summary.SalesSummary:
+    """How are sales, against the period before? Returns totals without tax for date_from to date_to
+    (default this month so far), the previous period's (for December, all of November), the change,
+    and groups by group_by. Give customer for what one bought. Who has stopped ordering? Use
+    stopped_only (default: silent for 30 days); each has a last order date."""
+    return await summary.read(ctx, args)
+
+
 update_tool(
     tools,
     "update_sales_order",
     """Edit a draft order, using its version from cluckwork_list_sales_orders. Returns the order.
-    A confirmed order cannot be edited: void it and record it again.""",
+    For a confirmed one use cluckwork_correct_sale.""",
     drafts.update,
     drafts.DraftPatch,
     records.Order,
@@ -55,5 +81,5 @@ transition_tool(
     cancel or delete a draft, or void a confirmed order that was a mistake (with its credit notes;
     staff only their own of the last 30 minutes).
     Returns the order.""",
-    holds=["unusual"],
+    holds=["duplicate", "unusual"],
 )
