@@ -3,11 +3,14 @@
 import re
 import secrets
 from contextlib import AsyncExitStack
+from datetime import timedelta
 
 import httpx2
+import pyotp
 import pytest
 from playwright.async_api import async_playwright
 
+from cluckwork.core import clock
 from tests.support.farm import PASSWORD
 from tests.support.programs import installed
 
@@ -68,6 +71,11 @@ async def press(page, name):
     async with page.expect_navigation():
         await page.get_by_role("button", name=name, exact=True).click()
     return await page.inner_text("main")
+
+
+def code_for(secret, steps_on=0):
+    """What an authenticator app shows, now or some steps from now."""
+    return pyotp.TOTP(secret).at(clock.now() + timedelta(seconds=30 * steps_on))
 
 
 def new_address():

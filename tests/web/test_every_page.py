@@ -9,6 +9,7 @@ from tests.web.reading import ID, Html, crawl, shape_of
 
 # The site's order is for 900.00. This much was paid and credited, so this is owed, against this.
 PAID_OR_OWED = ["123.45", "11.11", "765.44", "7,654.32", "7654.32"]
+WITHOUT_THE_FARMS_NAME = ("/settings/password", "/settings/two-step/new")
 
 
 def routes(method):
@@ -42,7 +43,7 @@ def test_markup_shows_as_text(site):
     for path, response in site.pages.items():
         page = Html(response)
         assert "blink" not in page.tags, path
-        assert site.markup in page.text or path == "/settings/password", path
+        assert site.markup in page.text or path in WITHOUT_THE_FARMS_NAME, path
 
 
 async def test_a_worker_finds_nothing_that_is_paid_or_owed(site, visit):

@@ -1,4 +1,4 @@
-"""The pages in Chromium: accessible, no wider than the screen, and right on paper."""
+"""The pages in Chromium: accessible, easy to tap, whole under large text, and right on paper."""
 
 import pytest
 
@@ -6,55 +6,99 @@ from cluckwork.oversight.kinds import KINDS
 from tests.support.browser import DESKTOP, PHONE, sign_in
 from tests.web.reading import shape_of
 
-PROBLEMS = """async () => {
+UNFOLD = """
   const folded = document.querySelectorAll(".extras, .filters, li:first-child details");
   folded.forEach((each) => (each.open = true));
-  const { violations } = await axe.run({ resultTypes: ["violations"] });
-  const found = violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
-  return document.documentElement.scrollWidth > innerWidth ? [...found, "too wide"] : found;
+"""
+AXE = f"""async () => {{
+  {UNFOLD}
+  // A list of hundreds of options has nothing that its first few lack.
+  document.querySelectorAll("option:nth-child(n + 5)").forEach((each) => each.remove());
+  const rules = {{ "target-size": {{ enabled: true }} }};
+  const {{ violations }} = await axe.run({{ resultTypes: ["violations"], rules }});
+  return violations.flatMap(({{ id, nodes }}) => nodes.map(({{ html }}) => `${{id}}: ${{html}}`));
+}}"""
+# A link inside a sentence is as high as its line, which WCAG allows.
+SMALL_TARGETS = """() => [...document.querySelectorAll("a, button, summary")]
+  .filter((each) => each.checkVisibility() && getComputedStyle(each).display !== "inline")
+  .filter((each) => !each.matches(".skip") && each.getBoundingClientRect().height < 43)
+  .map((each) => `small: ${each.outerHTML}`)"""
+# The test farm's names hold one word of 60 letters, which has to break.
+BROKEN_UNDER_LARGE_TEXT = """() => {
+  document.documentElement.style.fontSize = "150%";
+  const broken = [], texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+  while (texts.nextNode()) {
+    if (texts.currentNode.parentElement.closest("pre, code, textarea, svg")) continue;
+    if (/WideWide|@/.test(texts.currentNode.data)) continue;
+    for (const word of texts.currentNode.data.matchAll(/[\\p{L}\\d][\\p{L}\\d.,]*/gu)) {
+      const range = new Range();
+      range.setStart(texts.currentNode, word.index);
+      range.setEnd(texts.currentNode, word.index + word[0].length);
+      const lines = new Set([...range.getClientRects()].map(({ top }) => Math.round(top)));
+      if (lines.size > 1) broken.push(`broken: ${word[0]}`);
+    }
+  }
+  return broken;
 }"""
+TOO_WIDE = "() => document.documentElement.scrollWidth > innerWidth ? ['too wide'] : []"
+WITHOUT_A_LINK = ["/sign-in", "/sign-in/code", "/sign-in/forgot", "/search?q=Wide"]
+REFUSED = ["/orders?customer=Wide", "/orders?date_from=soon"]
 
 
 @pytest.fixture
-def axe_page(new_page, node_clients):
-    async def open_as_owner(farm, **options):
+def open_as_owner(new_page, node_clients):
+    async def open_page(farm, language="en", **options):
         page = await new_page(bypass_csp=True, **options)
         await page.add_init_script(path=node_clients / "node_modules/axe-core/axe.min.js")
         await sign_in(page, farm.owner.email)
+        await page.set_extra_http_headers({"Accept-Language": language})
         return page
 
-    return open_as_owner
+    return open_page
 
 
 def layouts(paths):
-    """One address for each template: every kind's form for a move is the same one."""
-    found, verbs = {}, {move.verb for kind in KINDS.values() for move in kind.moves}
+    """One address for each template: the moves of named records all share one."""
+    plain_moves = {move.verb for kind in KINDS.values() for move in kind.moves if not move.input}
+    found = {}
     for path in sorted(paths):
         last = path.rpartition("/")[2]
-        found[last if last in verbs else shape_of(path)] = path
-    return found.values()
+        found["a move" if last in plain_moves else shape_of(path)] = path
+    return [*found.values(), *WITHOUT_A_LINK, *REFUSED]
 
 
-@pytest.mark.parametrize(
-    ("viewport", "scheme", "forms"), [(PHONE, "light", True), (DESKTOP, "dark", False)]
-)
-async def test_axe_finds_nothing_and_nothing_overflows(site, axe_page, viewport, scheme, forms):
-    page = await axe_page(site.farm, viewport=viewport, color_scheme=scheme)
+async def problems_on(page, paths, *checks):
     problems = {}
-    # Forms share their colours, so two of them stand for the rest in the dark.
-    paths = [path for path in site.pages if forms or "form_key" not in site.pages[path].text]
-    refused = ["/orders?customer=Wide", "/orders?date_from=soon"]
-    for path in {*layouts(paths), *refused, "/orders/new", "/entries/new"}:
+    for path in paths:
         await page.goto(path)
-        if found := await page.evaluate(PROBLEMS):
+        if found := [problem[:200] for check in checks for problem in await page.evaluate(check)]:
             problems[path] = found[:3]
-    assert problems == {}
+    return problems
 
 
-async def test_axe_finds_nothing_in_a_new_farms_first_steps(farm, axe_page):
-    page = await axe_page(farm)
+async def test_every_page_passes_axe_and_fits_a_phone_with_large_text_too(site, open_as_owner):
+    page = await open_as_owner(site.farm, viewport=PHONE)
+    checks = AXE, TOO_WIDE, SMALL_TARGETS, BROKEN_UNDER_LARGE_TEXT, TOO_WIDE
+    assert await problems_on(page, layouts(site.pages), *checks) == {}
+
+
+async def test_every_page_fits_a_phone_in_spanish(site, open_as_owner):
+    page = await open_as_owner(site.farm, "es", viewport=PHONE)
+    checks = f"() => {{ {UNFOLD} return [] }}", TOO_WIDE, BROKEN_UNDER_LARGE_TEXT, TOO_WIDE
+    assert await problems_on(page, layouts(site.pages), *checks) == {}
+
+
+async def test_the_dark_theme_passes_axe_on_a_wide_screen(site, open_as_owner):
+    page = await open_as_owner(site.farm, "es", viewport=DESKTOP, color_scheme="dark")
+    # Forms share their colours, so two of them stand for the rest.
+    paths = layouts(path for path in site.pages if "form_key" not in site.pages[path].text)
+    assert await problems_on(page, [*paths, "/orders/new", "/entries/new"], AXE, TOO_WIDE) == {}
+
+
+async def test_axe_finds_nothing_in_a_new_farms_first_steps(farm, open_as_owner):
+    page = await open_as_owner(farm)
     assert "Start here" in await page.inner_text("main")
-    assert await page.evaluate(PROBLEMS) == []
+    assert await page.evaluate(AXE) == []
 
 
 async def test_an_order_prints_as_an_invoice_with_no_private_notes(site, page):

@@ -1,19 +1,13 @@
 import re
 from datetime import timedelta
 
-import pyotp
 import pytest
 
-from cluckwork.core import clock
 from cluckwork.identity import second_factor, sessions, totp
 from cluckwork.identity.authentication import authenticate
-from tests.support.browser import press, sign_in
+from tests.support.browser import code_for, press, sign_in
 from tests.support.farm import PASSWORD
 from tests.web.reading import send
-
-
-def code_for(secret, steps_on=0):
-    return pyotp.TOTP(secret).at(clock.now() + timedelta(seconds=30 * steps_on))
 
 
 @pytest.fixture

@@ -12,6 +12,8 @@ from io import BytesIO
 from pathlib import Path
 from typing import Annotated, Literal
 
+from babel.messages import Catalog, mofile, pofile
+
 from cluckwork.core.inputs import AnyCase
 from cluckwork.core.messages import Choice, FieldName, Message, Wording, msg
 
@@ -45,9 +47,7 @@ def catalogue(language: str) -> NullTranslations:
     """Anything that it lacks stays in English."""
     if language == SOURCE_LANGUAGE or language not in LANGUAGES:
         return NullTranslations()
-    from babel.messages import Catalog, mofile, pofile
-
-    merged = Catalog(language, fuzzy=False)
+    merged = empty_catalog(CATALOGUES / language)
     for path in sorted((CATALOGUES / language).glob("*.po")):
         with path.open("rb") as file:
             for entry in pofile.read_po(file, ignore_obsolete=True):
@@ -57,6 +57,15 @@ def catalogue(language: str) -> NullTranslations:
     mofile.write_mo(compiled, merged, use_fuzzy=False)
     compiled.seek(0)
     return GNUTranslations(compiled)
+
+
+def empty_catalog(folder: Path) -> Catalog:
+    """With the plural forms that a language's `words.po` states, or else with Babel's."""
+    catalog = Catalog(folder.name, fuzzy=False)
+    if (folder / "words.po").exists():
+        with (folder / "words.po").open("rb") as file:
+            catalog.mime_headers = [("Plural-Forms", pofile.read_po(file).plural_forms)]
+    return catalog
 
 
 class Translated(Wording):

@@ -29,7 +29,7 @@ _END_OTHER_SESSIONS = """
     WHERE farm_id = :farm AND user_id = :user AND kind = 'session' AND revoked_at IS NULL
       AND id <> :own
 """
-_NONE = {"totp_secret": None, "totp_step": None, "recovery_hashes": []}
+_NONE: dict[str, object] = {"totp_secret": None, "totp_step": None, "recovery_hashes": []}
 
 
 async def check(ctx: Context, code: str) -> None:

@@ -94,7 +94,9 @@ async def _change_password(tx: Tx, new: str, secret: str) -> None:
     user = await users.lock_own_row(tx)
     await hold_open(tx)
     # Replacing a generated password is no sign of a leak, so tokens made for them meanwhile stay.
-    await users.change_own_password(tx, new, keep_tokens=user["must_change_password"])
+    await users.change_own_password(
+        tx, new, keep_tokens=user["must_change_password"], action="password_changed"
+    )
     await issue(tx, user["id"], secret)
 
 

@@ -174,9 +174,7 @@ async def reset_password(tx: Tx, ref: UUID | str, password: str | None = None) -
     return Credentials(user, generated)
 
 
-async def change_own_password(
-    tx: Tx, password: str, *, keep_tokens: bool, action: str = "password_changed"
-) -> None:
+async def change_own_password(tx: Tx, password: str, *, keep_tokens: bool, action: str) -> None:
     """Ends the caller's sessions and apps, and their personal tokens unless those are kept."""
     user = await lock_own_row(tx)
     await tx.update(users, user["id"], (await _secret(password))[1])

@@ -2,12 +2,13 @@
 
 import datetime as dt
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, get_type_hints
 from uuid import UUID
 
 from typing_extensions import TypedDict
 
-from cluckwork.core.access import SALES_ACCESS, Via
+from cluckwork.core.access import ADMIN_ONLY, SALES_ACCESS, Via
 from cluckwork.core.inputs import Ref
 from cluckwork.core.paging import Listing, Page, PageQuery
 from cluckwork.core.service import reads
@@ -58,6 +59,28 @@ async def read(tx: Tx, kind: str, ref: Ref, query: PageQuery) -> Page[HistoryEve
     """Newest first."""
     record = await KINDS[kind].read(tx, ref)
     return await _LISTING.page(tx, query, _event, kind=kind, record=record.id)
+
+
+@reads
+async def read_with_text(tx: Tx, kind: str, ref: Ref, query: PageQuery) -> Page[HistoryEvent]:
+    """For a person, who may also read notes and reasons. No tool may return this."""
+    record = await KINDS[kind].read(tx, ref)
+    return await _LISTING.page(tx, query, _event_with_text, kind=kind, record=record.id)
+
+
+def _event_with_text(tx: Tx, row: Row) -> HistoryEvent:
+    """Those who may read the whole audit trail get every value."""
+    event, texts = _event(tx, row), _text_fields(row["kind"])
+    for facts, stored in ((event.before, row["before"]), (event.after, row["after"])):
+        shown = (stored or {}).items()
+        facts.update({name: value for name, value in shown if name in texts or tx.may(ADMIN_ONLY)})  # type: ignore[typeddict-item]
+    return event
+
+
+@cache
+def _text_fields(kind: str) -> set[str]:
+    hints = get_type_hints(KINDS[kind].view)
+    return {"reason", *(name for name, hint in hints.items() if hint in (str, str | None))}
 
 
 def _event(tx: Tx, row: Row) -> HistoryEvent:

@@ -10,7 +10,7 @@ from pydantic import Field
 
 from cluckwork.core import clock
 from cluckwork.core.access import ADMIN_ONLY, Caller, Via
-from cluckwork.core.inputs import AnyCase, Dates
+from cluckwork.core.inputs import AnyCase, Dates, Name
 from cluckwork.core.messages import msg
 from cluckwork.core.paging import Listing, Page, PageQuery
 from cluckwork.core.service import reads
@@ -18,6 +18,7 @@ from cluckwork.core.transaction import Tx
 from cluckwork.core.values import Id
 from cluckwork.db.connection import Row
 from cluckwork.oversight.kinds import AUDITED_KINDS
+from cluckwork.oversight.trail_search import records_for
 
 if TYPE_CHECKING:
     Kind = str
@@ -34,6 +35,7 @@ _LISTING = Listing(
         "kind": "kind = :kind",
         "hidden": "kind <> ALL(:hidden)",
         "record_id": "record_id = :record_id",
+        "records": "record_id = ANY(:records)",
         "user_id": "user_id = :user_id",
         "connection_id": "connection_id = :connection_id",
         "since": "id >= :since",
@@ -46,6 +48,7 @@ _LISTING = Listing(
 class TrailQuery(Dates, PageQuery):
     kind: Kind | None = Field(None, description="Only this kind of record.")
     record_id: UUID | None = Field(None, description="Only this record.")
+    search: Name | None = Field(None, description="Part of a name, or a whole number or reference.")
     user_id: UUID | None = Field(None, description="Only what this person did.")
     connection_id: UUID | None = Field(None, description="Only what came through this app.")
 
@@ -78,6 +81,7 @@ async def page(tx: Tx, query: TrailQuery) -> Page[AuditEvent]:
         kind=query.kind,
         hidden=hidden_kinds(tx.caller) or None,
         record_id=query.record_id,
+        records=await records_for(tx, query.search) if query.search else None,
         user_id=query.user_id,
         connection_id=query.connection_id,
         since=query.date_from and _first_id(tx, query.date_from),

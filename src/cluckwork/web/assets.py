@@ -6,7 +6,9 @@ from pathlib import Path
 from fastapi import APIRouter, HTTPException
 from fastapi.responses import FileResponse
 
-_FILES = {path.name: path for path in Path(__file__).with_name("static").iterdir()}
+FOLDER = Path(__file__).with_name("static")
+
+_FILES = {path.name: path for path in FOLDER.iterdir()}
 _VERSIONS = {
     name: hashlib.sha256(path.read_bytes()).hexdigest()[:10] for name, path in _FILES.items()
 }

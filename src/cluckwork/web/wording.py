@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from cluckwork.core.context import Farm
 from cluckwork.core.errors import Refusal
-from cluckwork.core.messages import FieldName, Remedy, msg, plural_msg
+from cluckwork.core.messages import FieldName, Message, Remedy, msg
 from cluckwork.core.money import Money
 from cluckwork.core.translation import Translated
 from cluckwork.web import formats, language
@@ -72,7 +72,7 @@ def worded(farm: Farm | None, text: object) -> str:
 
 def counted(farm: Farm, count: int, noun: str) -> str:
     """For a noun whose English plural adds an s. The catalogue is read from the calls."""
-    return worded(farm, plural_msg("{count} " + noun, "{count} " + noun + "s", count))
+    return worded(farm, Message(f"{{count}} {noun}", {"count": count}, f"{{count}} {noun}s"))
 
 
 def explained(farm: Farm | None, refusal: Refusal) -> str:

@@ -28,7 +28,7 @@ def reading(policy: Policy, read_scope: Scope = FARM_READ) -> list[Any]:
 
 async def show_record(form: Form, kind: str, record: Any, **values: Any) -> Response:
     """A record's own page, which ends with its latest changes."""
-    latest = await history.read(form.ctx, kind, record.id, PageQuery(limit=5))
+    latest = await history.read_with_text(form.ctx, kind, record.id, PageQuery(limit=5))
     return form.show(f"{kind}/record.html", kind=kind, record=record, history=latest, **values)
 
 
@@ -46,7 +46,9 @@ def _add_history(kind: RecordKind) -> None:
     @router.get(path_of(name, "{id}/history"), name=f"{name}_history_page", dependencies=access)
     async def history_page(form: RequestForm, id: UUID) -> Response:
         record = await load(form.ctx, id)
-        page = await form.find(lambda ctx, query: history.read(ctx, name, id, query), PageQuery)
+        page = await form.find(
+            lambda ctx, query: history.read_with_text(ctx, name, id, query), PageQuery
+        )
         return form.show("history.html", kind=name, record=record, page=page)
 
 
