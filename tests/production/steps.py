@@ -2,8 +2,7 @@
 
 from uuid import UUID
 
-from cluckwork.core.transaction import transaction
-from cluckwork.production import checks
+from cluckwork.oversight.verification import verify
 from cluckwork.production.assignments import assign_flocks
 
 
@@ -76,8 +75,7 @@ async def worker_of(farm, *flocks):
 
 
 async def differences(farm):
-    async with transaction(farm.ctx) as tx:
-        return await checks.differences(tx)
+    return await verify(farm.ctx)
 
 
 def pick(record, *names):

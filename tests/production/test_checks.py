@@ -11,7 +11,7 @@ from tests.production.steps import differences, lay, place, sell
         ("egg_lots SET withheld = true", "withdrawals say otherwise"),
         ("stock_levels SET withheld = 4", "Grade Large shows 90 eggs available and 4 withheld"),
         ("entry_grades SET quantity = 99", "graded 99 eggs"),
-        ("order_lines SET quantity = 11", "sold 11 eggs"),
+        ("order_lines SET eggs = 11", "sold 11 eggs"),
         ("flocks SET live_birds = 1000", "shows 1000 live birds, but its records come to 998"),
         ("daily_entries SET opening_birds = 998", "with 998 birds, but its records come to 1000"),
     ],

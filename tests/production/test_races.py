@@ -4,7 +4,7 @@ from uuid import UUID
 
 import pytest
 
-from cluckwork.core import register
+from cluckwork.core import named
 from cluckwork.core.transaction import transaction
 from cluckwork.production import withdrawals
 from cluckwork.production.flocks import flocks
@@ -177,7 +177,7 @@ async def test_an_import_that_renames_no_product_does_not_wait_for_a_sale(farm):
 async def test_a_batch_that_cannot_get_its_locks_gives_up_and_saves_nothing(
     farm, house, monkeypatch
 ):
-    monkeypatch.setattr(register, "_LOCK_ROUNDS", 1)
+    monkeypatch.setattr(named, "_LOCK_ROUNDS", 1)
     records = [await place(farm, "House 2"), house]
     items = [{"id": each["id"], "breed": "Leghorn"} for each in records]
     save = farm.owner.write("save_flocks", items=items)

@@ -28,7 +28,7 @@ async def test_a_worker_records_and_submits_a_day_in_one_call(farm, house):
 
     again = await refusal(worker.write("record_daily_entry", **COLLECTION))
     assert (again.code, again.body["entry"]["total_eggs"]) == ("entry_exists", 951)
-    await worker.write("record_daily_entry", **COLLECTION, mode="add")
+    await worker.write("record_daily_entry", **COLLECTION, mode="add", allow_unusual=True)
     assert await stock(farm) == (1884, 0)
 
 
@@ -107,7 +107,8 @@ async def test_a_late_withdrawal_is_recorded_replayed_traced_and_voided(farm, ho
     assert [pick(row, "reference", "withheld_eggs") for row in late["already_sold"]["items"]] == [
         (order["reference"], 30)
     ]
-    await farm.owner.write("transition_withdrawal", id=late["id"], to="voided", reason="Mistake")
+    voiding = {"id": late["id"], "to": "voided", "reason": "Mistake", "allow_unusual": True}
+    assert (await farm.owner.write("transition_withdrawal", **voiding))["eggs_released"] == 70
     assert await stock(farm) == (70, 0)
 
 

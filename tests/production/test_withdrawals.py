@@ -34,14 +34,17 @@ async def test_eggs_added_or_regraded_later_are_withheld_too(farm, house):
 async def test_a_late_withdrawal_withholds_the_rest_and_names_who_has_some(farm, house, shop):
     await lay(farm, await place(farm, "House 2"), 5, days_ago=3)
     await lay(farm, house, 100, days_ago=2)
-    await void(farm, "/sales", await sell(farm, 50))
+    voided = await void(farm, "/sales", await sell(farm, 50))
     order = await sell(farm, 35)
 
     late = await withdraw(farm, house, -2, 5)
     assert (late["eggs_withheld"], await stock(farm)) == (70, (0, 70))
-    assert [pick(row, "order_id", "customer", "eggs") for row in late["already_sold"]["items"]] == [
-        (order["id"], "Ana", 30)
+    sold = late["already_sold"]
+    assert [pick(row, "order_id", "customer", "eggs", "voided") for row in sold["items"]] == [
+        (order["id"], "Ana", 30, False),
+        (voided["id"], "Ana", 45, True),
     ]
+    assert (sold["totals"]["eggs"], sold["voided_eggs"]) == (30, 45)
 
 
 async def test_eggs_that_come_back_to_an_emptied_lot_stay_withheld(farm, house, shop):

@@ -10,7 +10,24 @@ _BIRD_CHANGES = """
     SELECT flock_id, entry_date AS day, -deaths AS change FROM daily_entries
     WHERE farm_id = :farm AND status = 'submitted'
     UNION ALL
+    SELECT flock_id, entry_date - 1, birds_adjusted FROM daily_entries
+    WHERE farm_id = :farm AND status = 'submitted' AND birds_adjusted <> 0
+    UNION ALL
     SELECT flock_id, movement_date, change FROM bird_movements WHERE farm_id = :farm
+"""
+# Every event with what it changed, and its place in its day as `events.in_order` has it.
+_EVENTS = """
+    SELECT e.*, coalesce(m.change, 0) AS change,
+        CASE WHEN NOT late THEN CASE WHEN position < first_count IS NOT FALSE THEN 1 ELSE 3 END
+             WHEN counted IS NOT NULL THEN 4
+             WHEN kind IN ('laid', 'graded', 'opening', 'purchase', 'found') THEN 0 ELSE 2
+        END AS part
+    FROM (SELECT *, CAST(min(CAST(position AS text) COLLATE "C")
+                         FILTER (WHERE counted IS NOT NULL AND NOT late)
+                         OVER (PARTITION BY grade_id, day) AS uuid) AS first_count
+          FROM stock_events WHERE farm_id = :farm) e
+    LEFT JOIN (SELECT event_id, sum(change) AS change FROM stock_movements
+               WHERE farm_id = :farm GROUP BY event_id) m ON m.event_id = e.id
 """
 # Each query finds the rows that are wrong, and its columns fill in the sentence.
 _CHECKS = {
@@ -44,20 +61,49 @@ _CHECKS = {
             UNION ALL
             SELECT l.entry_id, l.grade_id, 0, m.change
             FROM egg_lots l JOIN stock_movements m ON m.farm_id = l.farm_id AND m.lot_id = l.id
-            WHERE l.farm_id = :farm AND m.kind IN ('laid', 'correction', 'entry_voided')) eggs
+            WHERE l.farm_id = :farm AND l.grade_id IS NOT NULL AND m.event_id IN (
+                SELECT id FROM stock_events WHERE farm_id = :farm AND kind IN ('laid', 'graded'))
+            ) eggs
         GROUP BY entry_id, grade_id HAVING sum(graded) <> sum(stocked)
     """,
-    "Order {} sold {} eggs of grade {}, but took {} from stock.": """
-        SELECT order_id, sum(sold), grade_id, sum(taken) FROM (
-            SELECT l.order_id, l.grade_id, CAST(l.quantity AS bigint) * l.eggs_per_unit AS sold,
-                   0 AS taken, false AS drew
-            FROM order_lines l JOIN orders o ON o.farm_id = l.farm_id AND o.id = l.order_id
-            WHERE l.farm_id = :farm AND o.status = 'confirmed' AND l.grade_id IS NOT NULL
+    "Entry {} laid {} eggs, but its ungraded, graded and lost eggs come to {}.": """
+        SELECT e.id, e.total_eggs, e.cracked + e.dirty + e.discarded + coalesce(s.eggs, 0)
+        FROM daily_entries e LEFT JOIN (
+            SELECT record_id, sum(CASE kind WHEN 'grading' THEN -eggs ELSE eggs END) AS eggs
+            FROM stock_events WHERE farm_id = :farm AND kind IN ('laid', 'graded', 'grading')
+            GROUP BY record_id) s ON s.record_id = e.id
+        WHERE e.farm_id = :farm AND e.status = 'submitted' AND e.stocked
+          AND e.total_eggs <> e.cracked + e.dirty + e.discarded + coalesce(s.eggs, 0)
+    """,
+    "Lot {} holds fewer than no eggs on {}: {}.": """
+        SELECT * FROM (
+            SELECT lot_id, movement_date,
+                   sum(sum(change)) OVER (PARTITION BY lot_id ORDER BY movement_date) AS eggs
+            FROM stock_movements WHERE farm_id = :farm GROUP BY lot_id, movement_date) days
+        WHERE eggs < 0
+    """,
+    "Stock event {} is a {} of {} eggs, but its movements come to {}.": f"""
+        SELECT id, kind, eggs, change FROM ({_EVENTS}) e
+        WHERE counted IS NULL AND change <> CASE
+            WHEN kind IN ('laid', 'graded', 'opening', 'purchase', 'found', 'return') THEN eggs
+            ELSE -eggs END
+    """,
+    "Stock event {} counted {} eggs on {}, but the book has {} at that point.": f"""
+        WITH e AS MATERIALIZED ({_EVENTS})
+        SELECT * FROM (
+            SELECT id, counted, day, eggs FROM (
+                SELECT id, counted, day, lot_id,
+                    sum(change) OVER (PARTITION BY grade_id ORDER BY day, part, position, id)
+                    AS eggs
+                FROM e) grades
+            WHERE lot_id IS NULL
             UNION ALL
-            SELECT m.order_id, l.grade_id, 0, -m.change, true
-            FROM stock_movements m JOIN egg_lots l ON l.farm_id = m.farm_id AND l.id = m.lot_id
-            WHERE m.farm_id = :farm AND m.order_id IS NOT NULL) eggs
-        GROUP BY order_id, grade_id HAVING bool_or(drew) AND sum(sold) <> sum(taken)
+            SELECT id, counted, day, eggs FROM (
+                SELECT e.id, e.counted, e.day, e.lot_id = m.lot_id AS own, sum(m.change) OVER (
+                    PARTITION BY m.lot_id ORDER BY e.day, e.part, e.position, e.id) AS eggs
+                FROM e JOIN stock_movements m ON m.farm_id = :farm AND m.event_id = e.id) lots
+            WHERE own) counts
+        WHERE counted <> eggs
     """,
     "Flock {} shows {} live birds, but its records come to {}.": f"""
         SELECT f.name, f.live_birds, f.initial_count + coalesce(sum(c.change), 0)
@@ -80,9 +126,13 @@ _CHECKS = {
 
 
 async def differences(tx: Tx) -> list[str]:
+    return await found_by(tx, _CHECKS)
+
+
+async def found_by(tx: Tx, checks: dict[str, str]) -> list[str]:
     """A sentence for each figure that is wrong, up to a hundred of each kind."""
     return [
         sentence.format(*[int(each) if isinstance(each, Decimal) else each for each in row])
-        for sentence, query in _CHECKS.items()
+        for sentence, query in checks.items()
         for row in await tx.all(f"{query} ORDER BY 1, 2 LIMIT {MOST_TOLD}")
     ]

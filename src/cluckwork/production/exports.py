@@ -11,7 +11,8 @@ DAILY_ENTRIES = DataSet(
     table="daily_entries",
     columns="""r.id, r.status, f.name AS flock, r.entry_date AS date,
             r.total_eggs, r.cracked, r.dirty,
-           r.discarded, r.deaths, {grades} r.note, f.placement_date, f.initial_count""",
+           r.discarded, r.deaths, {grades} r.note, f.placement_date, f.initial_count,
+           r.water_litres""",
     order="r.entry_date, r.id",
     dated_by="r.entry_date",
     joins=FLOCK_JOIN,
@@ -34,14 +35,14 @@ FLOCKS = DataSet(
     table="flocks",
     columns="""r.id, r.name, r.breed, r.placement_date, r.depleted_on,
             r.initial_count, r.live_birds,
-           r.status""",
+           r.status, r.house, r.hatch_date""",
 )
 BIRD_MOVEMENTS = DataSet(
     name="bird-movements",
-    about=msg("Culls and adjustments of a flock's count."),
+    about=msg("Culls, sales and adjustments of a flock's count."),
     table="bird_movements",
     columns="""r.id, r.flock_id, f.name AS flock, r.kind,
-            r.movement_date AS date, r.change, r.reason""",
+            r.movement_date AS date, r.change, r.reason, r.order_id""",
     dated_by="r.movement_date",
     joins=FLOCK_JOIN,
 )
@@ -59,10 +60,28 @@ EGG_LOTS = DataSet(
     about=msg("Lots, and the eggs left in each."),
     table="egg_lots",
     columns="""r.id, g.name AS grade, r.source, r.flock_id, f.name AS flock, r.entry_id, r.laid_on,
-           r.quantity, r.withheld, r.note""",
+           r.quantity, r.withheld, r.note, r.best_before, r.supplier""",
     order="r.laid_on, r.id",
     dated_by="r.laid_on",
     joins=FLOCK_JOIN + join("grades", "g", "r.grade_id"),
+)
+TREATMENTS = DataSet(
+    name="treatments",
+    about=msg("Medicines and vaccinations."),
+    table="treatments",
+    columns="""r.id, r.status, r.flock_id, f.name AS flock, r.kind, r.product, r.batch, r.date_from,
+           r.date_to, r.waiting_days, r.withdrawal_id, r.next_due, r.note, r.void_reason""",
+    dated_by="r.date_from",
+    joins=FLOCK_JOIN,
+)
+STOCK_CHANGES = DataSet(
+    name="stock-changes",
+    about=msg("Breakage, own use, disposals and recounts, as they were entered."),
+    table="stock_changes",
+    columns="""r.id, r.status, r.kind, r.change_date AS date, g.name AS grade, r.lot_id,
+           r.limited_to, r.eggs, r.reason, r.void_reason""",
+    dated_by="r.change_date",
+    joins=join("grades", "g", "r.grade_id"),
 )
 STOCK_MOVEMENTS = DataSet(
     name="stock-movements",

@@ -4,6 +4,7 @@ from datetime import date
 
 from cluckwork.core.errors import Invalid
 from cluckwork.core.inputs import MAX_COUNT
+from cluckwork.core.messages import msg
 from cluckwork.core.transaction import Tx
 from cluckwork.db.connection import Row
 
@@ -13,6 +14,10 @@ _REOPEN = """
         SELECT entry_date AS day, -deaths AS change FROM daily_entries
         WHERE farm_id = :farm AND flock_id = :flock AND entry_date >= :since
           AND status = 'submitted'
+        UNION ALL
+        SELECT entry_date - 1, birds_adjusted FROM daily_entries
+        WHERE farm_id = :farm AND flock_id = :flock AND entry_date > :since
+          AND status = 'submitted' AND birds_adjusted <> 0
         UNION ALL
         SELECT movement_date, change FROM bird_movements
         WHERE farm_id = :farm AND flock_id = :flock AND movement_date >= :since),
@@ -28,6 +33,16 @@ _REOPEN = """
     SELECT day, opening + change AS closing FROM days WHERE opening + change < 0
     ORDER BY day LIMIT 1
 """
+# Every change to any flock's birds, for a reader of the whole book.
+CHANGES = """
+    SELECT flock_id, entry_date AS day, -deaths AS change FROM daily_entries
+    WHERE farm_id = :farm AND status = 'submitted'
+    UNION ALL
+    SELECT flock_id, entry_date - 1, birds_adjusted FROM daily_entries
+    WHERE farm_id = :farm AND status = 'submitted' AND birds_adjusted <> 0
+    UNION ALL
+    SELECT flock_id, movement_date, change FROM bird_movements WHERE farm_id = :farm
+"""
 _SET_LIVE = "UPDATE flocks SET live_birds = :live WHERE farm_id = :farm AND id = :flock"
 
 
@@ -35,12 +50,17 @@ async def recount(tx: Tx, flock: Row, since: date, change: int) -> None:
     """Follow a change of birds that is already written. The flock was read under its lock."""
     live = flock["live_birds"] + change
     if live > MAX_COUNT:
-        raise Invalid("invalid_input", f"A flock has at most {MAX_COUNT} birds.")
+        raise Invalid("invalid_input", msg("A flock has at most {most} birds.", most=MAX_COUNT))
     if short := await tx.first(_REOPEN, flock=flock["id"], since=since, live=live):
         raise Invalid(
             "too_few_birds",
-            f'This would leave "{flock["name"]}" with {short["closing"]} birds on {short["day"]}. '
-            "Check the number, or have a manager adjust the flock's count.",
+            msg(
+                'This would leave "{flock}" with {birds} birds on {day}. Check the number. If the '
+                "flock's count is what is wrong, a manager can adjust it.",
+                flock=flock["name"],
+                birds=int(short["closing"]),
+                day=short["day"],
+            ),
         )
     if change:
         await tx.execute(_SET_LIVE, flock=flock["id"], live=live)

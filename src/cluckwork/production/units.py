@@ -10,7 +10,7 @@ from cluckwork.core.errors import Invalid
 from cluckwork.core.inputs import MAX_COUNT, Name, Partial, Ref, Version, Whole
 from cluckwork.core.kinds import RecordKind
 from cluckwork.core.messages import msg
-from cluckwork.core.named import NamedRecords, Status, archivable
+from cluckwork.core.named import Changes, NamedRecords, Status, archivable
 from cluckwork.core.text import name_key
 from cluckwork.core.transaction import Tx
 from cluckwork.core.values import Id, from_row
@@ -75,6 +75,19 @@ class Units(NamedRecords[Unit]):
     def show(self, tx: Tx, row: Row) -> Unit:
         return from_row(Unit, row)
 
+    async def columns(self, tx: Tx, changes: Changes, current: Row | None) -> Changes:
+        unit = dict(current or {}) | changes
+        was_egg = current is not None and current["name_key"] == "egg" and current["eggs"] == 1
+        if unit["eggs"] != 1 and (was_egg or name_key(unit["name"]) in ("egg", "eggs")):
+            raise Invalid(
+                "invalid_input",
+                msg(
+                    'The unit "egg" is always one egg. Add a unit of another name for {eggs} eggs.',
+                    eggs=unit["eggs"],
+                ),
+            )
+        return changes
+
     async def find_spoken(self, tx: Tx, ref: Ref) -> Row:
         """The unit of a count, where people say "trays" or "boxes". An exact name comes first."""
         if isinstance(ref, str):
@@ -97,7 +110,10 @@ class Units(NamedRecords[Unit]):
     async def count(self, tx: Tx, quantity: int, ref: Ref | None) -> Measure:
         unit, size = await self.measure(tx, ref)
         if quantity * size > MAX_COUNT:
-            raise Invalid("invalid_input", f"quantity: at most {MAX_COUNT} eggs. Check the unit.")
+            raise Invalid(
+                "invalid_input",
+                msg("That is more than {most} eggs. Check the unit.", most=MAX_COUNT),
+            )
         return Measure(quantity, unit, quantity * size)
 
 

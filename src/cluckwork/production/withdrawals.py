@@ -7,9 +7,9 @@ from uuid import UUID
 
 from pydantic import Field
 
-from cluckwork.core import clock
+from cluckwork.core import clock, holds
 from cluckwork.core.access import ADMIN_ONLY, ANY_ROLE, ENTRIES_WRITE
-from cluckwork.core.errors import NotFound
+from cluckwork.core.errors import Conflict, NotFound
 from cluckwork.core.inputs import AnyCase, Dates, Day, Name, Ref, Text, WithReason
 from cluckwork.core.kinds import RecordKind, name_in, voiding
 from cluckwork.core.messages import msg
@@ -20,8 +20,9 @@ from cluckwork.core.values import Id, extended, from_row
 from cluckwork.db.connection import Row
 from cluckwork.db.schema.production import withdrawals
 from cluckwork.production import exports
+from cluckwork.production.dates import check_day, check_order
 from cluckwork.production.flocks import FlockFilter, flocks
-from cluckwork.production.stock import ledger, tracing
+from cluckwork.production.stock import withholding
 
 WithdrawalStatus = Annotated[Literal["recorded", "voided"], AnyCase]
 
@@ -38,20 +39,12 @@ _LISTING = Listing(
         "flock": "w.flock_id = :flock",
         "among": "w.flock_id = ANY(:among)",
         "status": "w.status = :status",
+        "medicine": "strpos(lower(w.medicine), lower(:medicine)) > 0",
         "date_from": "w.date_to >= :date_from",
         "date_to": "w.date_from <= :date_to",
     },
     descending=True,
 )
-# Empty lots count too, since a voided order may fill them again.
-_WRONGLY_MARKED = """
-    SELECT l.id, l.grade_id, l.withheld, l.quantity FROM egg_lots l
-    WHERE l.farm_id = :farm AND l.flock_id = :flock AND l.laid_on BETWEEN :date_from AND :date_to
-      AND l.withheld <> EXISTS (
-          SELECT FROM withdrawals w
-          WHERE w.farm_id = l.farm_id AND w.flock_id = l.flock_id AND w.status = 'recorded'
-            AND l.laid_on BETWEEN w.date_from AND w.date_to)
-"""
 
 
 class NewWithdrawal(Dates):
@@ -61,8 +54,14 @@ class NewWithdrawal(Dates):
     note: Text | None = Field(None, description="For people to read.")
 
 
+class WithdrawalDates(WithReason):
+    date_from: Day | None = Field(None, description="The right first day.")
+    date_to: Day | None = Field(None, description="The right last day.")
+
+
 class WithdrawalQuery(Dates, PageQuery):
     flock: FlockFilter = None
+    medicine: Name | None = Field(None, description="Part of its name.")
     status: WithdrawalStatus | None = Field(None, description="`recorded` or `voided`.")
 
 
@@ -80,9 +79,11 @@ class Withdrawal:
 
 
 @dataclass(slots=True)
-class RecordedWithdrawal(Withdrawal):
-    eggs_withheld: int
-    already_sold: tracing.Trace
+class ChangedWithdrawal(Withdrawal):
+    """With the eggs in stock that the write took off sale, or put on it."""
+
+    eggs_withheld: int = 0
+    eggs_released: int = 0
 
 
 def show(tx: Tx, row: Row) -> Withdrawal:
@@ -102,50 +103,82 @@ get = reads(load)
 
 @reads
 async def page(tx: Tx, query: WithdrawalQuery) -> Page[Withdrawal]:
-    filters = query.model_dump(include={"status", "date_from", "date_to"})
-    flock = await flocks.filter_id(tx, query.flock)
-    return await _LISTING.page(tx, query, show, flock=flock, among=tx.caller.flock_ids, **filters)
+    return await _LISTING.page(
+        tx,
+        query,
+        show,
+        flock=await flocks.filter_id(tx, query.flock),
+        among=tx.caller.flock_ids,
+        medicine=query.medicine,
+        **query.model_dump(include={"status", "date_from", "date_to"}),
+    )
 
 
-async def add(tx: Tx, flock_ref: Ref, data: NewWithdrawal) -> RecordedWithdrawal:
-    tx.not_in_future(data.date_from, "date_from")
+async def add(tx: Tx, flock_ref: Ref, data: NewWithdrawal) -> ChangedWithdrawal:
+    holds.happened_on(tx, data.date_from, "date_from")
     flock = await flocks.lock(tx, flock_ref)
+    _check_days(tx, flock, data.date_from, data.date_to)
     id, fields = clock.new_id(), data.model_dump(include=set(NewWithdrawal.model_fields))
     await tx.insert(withdrawals, [{"id": id, "flock_id": flock["id"]} | fields])
-    withdrawal = await load(tx, id)
-    tx.audit("withdrawal", id, "created", after=withdrawal)
-    eggs = await _mark_lots(tx, withdrawal)
-    # Traced with the lots locked, so no order can slip between this list and the marking.
-    query = tracing.TraceQuery(flock=flock["id"], date_from=data.date_from, date_to=data.date_to)
-    return extended(withdrawal, RecordedWithdrawal, eggs, await tracing.follow(tx, query))
+    return await _settle(tx, id, None, "created")
 
 
-record = writes("withdrawal.record")(add)
+record = writes("withdrawal.add")(add)
 
 
-@writes("withdrawal.void")
-async def void(tx: Tx, id: UUID, data: WithReason) -> Withdrawal:
-    await flocks.lock(tx, (await load(tx, id)).flock_id)
-    before = await load(tx, id)
+async def redate(tx: Tx, id: UUID, data: WithdrawalDates) -> ChangedWithdrawal:
+    tx.require(ADMIN_ONLY, msg("correct a withdrawal"))
+    flock, before = await _lock(tx, id)
+    if before.status != "recorded":
+        raise Conflict("invalid_transition", msg("This withdrawal is voided. Record a new one."))
+    first, last = data.date_from or before.date_from, data.date_to or before.date_to
+    if first != before.date_from:
+        holds.happened_on(tx, first, "date_from")
+    check_order(date_from=first, date_to=last)
+    _check_days(tx, flock, first, last)
+    await tx.update(withdrawals, id, {"date_from": first, "date_to": last})
+    tx.audit_notes["reason"] = data.reason
+    return await _settle(tx, id, before, "corrected")
+
+
+async def make_void(tx: Tx, id: UUID, data: WithReason) -> ChangedWithdrawal:
+    _, before = await _lock(tx, id)
     KIND.check_move(tx, before.status, "voided")
     await tx.update(withdrawals, id, {"status": "voided", "void_reason": data.reason})
+    return await _settle(tx, id, before, "voided")
+
+
+void = writes("withdrawal.void")(make_void)
+
+
+async def _lock(tx: Tx, id: UUID) -> tuple[Row, Withdrawal]:
+    flock = await flocks.lock(tx, (await load(tx, id)).flock_id)
+    return flock, await load(tx, id)
+
+
+def _check_days(tx: Tx, flock: Row, first: date, last: date) -> None:
+    check_day(flock, first, until=last)
+    if (days := (last - tx.today).days) > holds.OLD_DAYS:
+        tx.hold(msg("This withholds every egg for the next {days} days.", days=days))
+
+
+async def _settle(tx: Tx, id: UUID, before: Withdrawal | None, action: str) -> ChangedWithdrawal:
     after = await load(tx, id)
-    await _mark_lots(tx, after)
-    tx.audit("withdrawal", id, "voided", before, after)
-    return after
-
-
-async def _mark_lots(tx: Tx, changed: Withdrawal) -> int:
-    """Withhold or release lots to match the standing withdrawals. Returns the eggs in them."""
-    days = {"flock": changed.flock_id, "date_from": changed.date_from, "date_to": changed.date_to}
-    await ledger.lock_grades(tx, (lot["grade_id"] for lot in await tx.all(_WRONGLY_MARKED, **days)))
-    # Read again, since an order may have drawn on them while we waited.
-    quantities = {
-        ledger.LotKey(id, grade_id, withheld): quantity
-        for id, grade_id, withheld, quantity in await tx.all(_WRONGLY_MARKED, **days)
-    }
-    await ledger.set_withheld(tx, quantities, changed.status == "recorded")
-    return sum(quantities.values())
+    old = before or after
+    days = min(old.date_from, after.date_from), max(old.date_to, after.date_to)
+    marked = await withholding.mark_lots(tx, after.flock_id, *days)
+    if marked.released:
+        tx.hold(
+            msg(
+                'This would release {eggs} withheld eggs of "{flock}" for sale.',
+                eggs=marked.released,
+                flock=after.flock,
+            )
+        )
+    if marked.released and action == "voided":
+        tx.hold(msg("If only the dates are wrong, correct the withdrawal instead."))
+    tx.audit(KIND.name, id, action, before, after)
+    return extended(after, ChangedWithdrawal, marked.withheld, marked.released)
 
 
 KIND = RecordKind(
@@ -159,6 +192,7 @@ KIND = RecordKind(
     readers=ANY_ROLE,
     write_scope=ENTRIES_WRITE,
     moves=[voiding("recorded", ADMIN_ONLY, void, WithReason)],
+    moved=ChangedWithdrawal,
     facts="flock date_from date_to",
     exports=[exports.WITHDRAWALS],
     api_path="/withdrawals",

@@ -13,6 +13,7 @@ from tests.guards.rows import (
 )
 
 ORDER = 10
+SOME = {"grade_id": "@grade", "quantity": 3}
 # fmt: off
 ROWS = [
     Row("OMSWR", READ, "GET /daily-entries", "list_daily_entries"),
@@ -21,13 +22,26 @@ ROWS = [
     Row("OM.W.", ENTRIES, "POST /daily-entries/@draft_entry/submit", "transition_daily_entry id=@draft_entry to=submitted"),
     Row("OM.W.", ENTRIES, "DELETE /daily-entries/@draft_entry", "transition_daily_entry id=@draft_entry to=deleted"),
     Row("OM...", ENTRIES, "POST /daily-entries/@entry/void", "transition_daily_entry id=@entry to=voided", WHY),
-    Row("OM...", ENTRIES, "POST /daily-entries/@entry/correct", "correct_daily_entry id=@entry", {"version": 1, "deaths": 1} | WHY),
+    Row("OM.W.", ENTRIES, "POST /gradings", "record_grading", {"flock_id": "@flock", "grades": [{"grade_id": "@grade", "quantity": 2}]}),
+    Row("OM.W.", ENTRIES, "POST /daily-entries/@worker_entry/correct", "correct_daily_entry id=@worker_entry", {"version": 1, "deaths": 1} | WHY),
     Row("OMSWR", READ, "GET /reports/production", "read_production", {"group_by": "flock"}),
     Row("OMSWR", READ, "GET /reports/production", "read_production", {"group_by": "day", "flock_id": "@flock"}),
     Row("OMSWR", READ, "GET /withdrawals", "list_withdrawals"),
     Row("OMSWR", READ, "GET /withdrawals/@withdrawal", "list_withdrawals flock=@flock"),
     Row("OM.W.", ENTRIES, "POST /flocks/@flock/withdrawals", "record_withdrawal flock=@flock", DAYS),
     Row("OM...", ENTRIES, "POST /withdrawals/@withdrawal/void", "transition_withdrawal id=@withdrawal to=voided", WHY),
+    Row("OM...", ENTRIES, "POST /withdrawals/@withdrawal/correct", "correct_withdrawal id=@withdrawal", {"date_to": "@today"} | WHY),
+    Row("OMSWR", READ, "GET /treatments", "list_treatments"),
+    Row("OMSWR", READ, "GET /treatments/@treatment", "list_treatments flock=@flock"),
+    Row("OM.W.", ENTRIES, "POST /treatments", "record_treatment", {"flock_id": "@flock", "product": "Wormer", "waiting_days": 2}),
+    Row("OM...", ENTRIES, "POST /treatments/@treatment/void", "transition_production_record kind=treatment id=@treatment to=voided", WHY),
+    Row("OM.W.", ENTRIES, "POST /stock/losses", "record_stock_change", {"kind": "breakage"} | SOME),
+    Row("OM.W.", ENTRIES, "POST /stock/losses", "record_stock_change", {"kind": "own_use"} | SOME),
+    Row("OM...", f"{ENTRIES} {MANAGE}", "POST /stock/changes", "record_stock_change", {"kind": "disposal"} | SOME),
+    Row("OM...", f"{ENTRIES} {MANAGE}", "POST /stock/changes", "record_stock_change", {"kind": "recount"} | SOME),
+    Row("OMSWR", READ, "GET /stock/changes"),
+    Row("OMSWR", READ, "GET /stock/changes/@stock_change"),
+    Row("OM.W.", ENTRIES, "POST /stock/changes/@stock_change/void", "transition_production_record kind=stock_change id=@stock_change to=voided", WHY),
     Row("OMSWR", READ, "GET /flocks/@flock/movements", "list_movements kind=flock id=@flock"),
     Row("OM...", MANAGE, "POST /flocks/@flock/movements", "record_bird_movement flock=@flock", {"kind": "cull", "birds": 1} | WHY),
     Row("OM...", MANAGE, "POST /flocks/@spare_flock/deplete", "transition_flock id=@spare_flock to=depleted"),
@@ -39,6 +53,7 @@ ROWS = [
     Row("OM...", MANAGE, "POST /stock/lots/@lot/movements", "record_stock_movement lot=@lot", {"kind": "own_use", "quantity": 1} | WHY),
     Row("OMSW.", READ, "GET /trace", "trace_eggs", {"flock_id": "@flock"}),
     Row("OMSW.", READ, "GET /trace", "trace_eggs", {"order_id": "@order"}),
+    Row("OMSW.", READ, "GET /trace", "trace_eggs", {"lot_id": "@lot"}),
     *named_rows("grade", "get_farm"),
     *named_rows("unit", "get_farm", eggs=18),
     *named_rows("flock", "list_flocks", **PLACED),
@@ -47,33 +62,46 @@ ROWS = [
     *record_rows("OMSWR", "flock", "/flocks/@flock"),
     *record_rows("OMSWR", "daily_entry", "/daily-entries/@entry"),
     *record_rows("OMSWR", "withdrawal", "/withdrawals/@withdrawal"),
+    *record_rows("OMSWR", "treatment", "/treatments/@treatment"),
+    *record_rows("OMSWR", "stock_change", "/stock/changes/@stock_change"),
     *record_rows("OMSWR", "egg_lot", "/stock/lots/@lot", moves=False),
 ]
 # fmt: on
 PAGES = {
     "/settings/(grades|units)(/ID(/history)?)?": "OMSWR",
     "/settings/(grades|units)/.*": "OM...",
-    "/(entries|flocks|stock|withdrawals)(/ID(/history)?)?": "OMSWR",
-    "/entries/(new|ID/(edit|submit|delete))|/flocks/ID/withdrawal": "OM.W.",
-    "/(entries|flocks|stock|withdrawals)/.*": "OM...",
+    "/(entries|flocks|stock|stock/changes|treatments|withdrawals)(/ID(/history)?)?": "OMSWR",
+    "/entries/(new|grading|ID/(edit|submit|delete|correct))|/flocks/ID/withdrawal": "OM.W.",
+    "/treatments/new|/stock/changes/(new|ID/void)": "OM.W.",
+    "/(entries|flocks|stock|treatments|withdrawals)/.*": "OM...",
 }
 PAGE_RECORDS = {
     "/entries": ["entry", "draft_entry"],
     "/flocks": ["flock"],
     "/withdrawals": ["withdrawal"],
+    "/treatments": ["treatment"],
     "/stock": ["lot"],
+    "/stock/changes": ["stock_change"],
     "/settings/grades": ["grade"],
     "/settings/units": ["unit"],
 }
-NOT_FREE_TEXT = {"unit", "grade_id", "flock_id"}
+NOT_FREE_TEXT = {"unit", "grade_id", "flock_id", "house", "supplier"}
 REVIEWED_TEXT = {
     "grade",
     "unit",
     "flock",
+    "house",
+    "supplier",
     "trace_eggs items[].reference",
     "record_withdrawal already_sold.items[].reference",
+    "correct_withdrawal already_sold.items[].reference",
+    "record_treatment already_sold.items[].reference",
 }
+WITHOUT_A_TOOL = dict.fromkeys(
+    ["list_stock_changes", "get_stock_change"], "A lot's movements name its stock changes."
+)
 NOT_EXPORTED = {
+    "stock_events": "Each is an entry, a line of an order, a lot or a stock change.",
     "stock_levels": "It is the sum of the lots.",
     "entry_grades": "It is the grade columns of daily-entries.",
 }
@@ -84,6 +112,25 @@ async def _named_records(books):
     await books.add_named("unit", eggs=6)
     await books.add_named("flock", placement_date=books.farm.day(-60), initial_count=900)
     await books.write(f"/flocks/{books.ids['flock']}", "PATCH", version=1)
+
+
+async def _later_records(books):
+    """What the worker may mend is the worker's own."""
+    ids, day, worker = books.ids, books.farm.day, books.staff["worker"]
+    some = {"grade_id": ids["grade"], "quantity": 1}
+    ungraded = {"date": day(-1), "total_eggs": 700, "submit": True}
+    ids["worker_entry"] = (await worker.post("/daily-entries", flock_id=ids["flock"], **ungraded))[
+        "id"
+    ]
+    ids["stock_change"] = (await worker.post("/stock/losses", kind="own_use", **some))["id"]
+    await books.write("/stock/losses", kind="breakage", **some)
+    mistaken = await books.write("/stock/changes", kind="disposal", **some)
+    await books.write(f"/stock/changes/{mistaken}/void")
+    for _ in range(2):
+        mistaken = ids.get("treatment")
+        dates = {"date_from": day(-40), "waiting_days": 2, "next_due": day(3)}
+        ids["treatment"] = await books.write("/treatments", flock_id=ids["flock"], **dates)
+    await books.write(f"/treatments/{mistaken}/void")
 
 
 async def write_up(books):
@@ -99,12 +146,14 @@ async def write_up(books):
     await lay(5, eggs=850)
     await books.write(f"/daily-entries/{await lay(4)}/correct", version=1, cracked=3)
     await books.write(f"/daily-entries/{await lay(3)}/void")
-    ids["entry"], ids["draft_entry"] = await lay(2), await lay(1, submit=False)
+    ids["entry"], ids["draft_entry"] = await lay(2), await lay(7, submit=False)
     ids["lot"] = await books.write("/stock/lots", grade_id=ids["grade"], quantity=300)
     await books.write(f"/stock/lots/{ids['lot']}/movements", kind="breakage", quantity=4)
+    await _later_records(books)
     for _ in range(2):
         await books.write(f"{flock}/movements", kind="cull", birds=2)
         mistaken = ids.get("withdrawal")
         dates = {"date_from": day(-30), "date_to": day(-20)}
         ids["withdrawal"] = await books.write(f"{flock}/withdrawals", **dates)
     await books.write(f"/withdrawals/{mistaken}/void")
+    await books.write(f"/withdrawals/{ids['withdrawal']}/correct", date_to=day(-19))

@@ -3,11 +3,11 @@ from uuid import UUID
 
 from fastapi import Query
 
-from cluckwork.api.production.access import CORRECTING, READING, RECORDING
+from cluckwork.api.production.access import READING, RECORDING
 from cluckwork.api.routing import Ctx, WriteCtx, rest_router
 from cluckwork.core.paging import Page
 from cluckwork.production import report
-from cluckwork.production.entries import recording
+from cluckwork.production.entries import correcting, grading, recording
 from cluckwork.production.entries import records as entries
 from cluckwork.production.entries.inputs import Correction, NewEntry
 from cluckwork.production.entries.records import DailyEntry, EntryQuery
@@ -34,10 +34,16 @@ async def get_daily_entry(ctx: Ctx, id: UUID) -> DailyEntry:
     return await entries.get(ctx, id)
 
 
-@router.post("/daily-entries/{id}/correct", dependencies=CORRECTING)
+@router.post("/daily-entries/{id}/correct", dependencies=RECORDING)
 async def correct_daily_entry(ctx: WriteCtx, id: UUID, data: Correction) -> DailyEntry:
-    """Change the given counts of a submitted entry. Eggs that have left their lot must stay."""
-    return await recording.correct(ctx, id, data)
+    """Change an entry's given counts. A worker may correct only a fresh one of their own."""
+    return await correcting.correct(ctx, id, data)
+
+
+@router.post("/gradings", status_code=201, dependencies=RECORDING)
+async def record_grading(ctx: WriteCtx, data: grading.NewGrading) -> grading.Grading:
+    """Grade eggs that a flock's submitted entries left ungraded."""
+    return await grading.record(ctx, data)
 
 
 @router.get("/reports/production", dependencies=READING)

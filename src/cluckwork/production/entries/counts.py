@@ -3,14 +3,13 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import date
 from typing import Self
 from uuid import UUID
 
 from cluckwork.core.errors import Invalid
 from cluckwork.core.inputs import MAX_COUNT
+from cluckwork.core.messages import FieldName, msg
 from cluckwork.core.values import Id
-from cluckwork.db.connection import Row
 
 MAX_LINES = 100
 NUMBERS = ("total_eggs", "cracked", "dirty", "discarded", "deaths")
@@ -51,10 +50,11 @@ class Counts:
         dirty: int = 0,
         discarded: int = 0,
         deaths: int = 0,
+        ungraded: int = 0,
     ) -> Self:
-        """An omitted total is the grades plus the losses."""
+        """An omitted total is the good eggs, graded or not, plus the losses."""
         if total_eggs is None:
-            total_eggs = sum(line.eggs for line in grades) + cracked + dirty + discarded
+            total_eggs = sum(line.eggs for line in grades) + ungraded + cracked + dirty + discarded
         lines = [line for line in grades if line.quantity]
         return cls(total_eggs, cracked, dirty, discarded, deaths, lines)
 
@@ -89,35 +89,45 @@ def check_possible(counts: Counts) -> None:
     """What even a draft must satisfy."""
     if max(counts.total_eggs, counts.graded(), counts.deaths) > MAX_COUNT:
         raise Invalid(
-            "invalid_input", f"An entry counts at most {MAX_COUNT} eggs or birds. Check the units."
+            "invalid_input",
+            msg("An entry counts at most {most} eggs or birds. Check the units.", most=MAX_COUNT),
         )
     if len(counts.grades) > MAX_LINES:
-        raise Invalid("invalid_input", f"An entry has at most {MAX_LINES} grade lines.")
+        raise Invalid(
+            "invalid_input", msg("An entry has at most {most} grade lines.", most=MAX_LINES)
+        )
     if counts.losses() > counts.total_eggs:
         raise Invalid(
             "losses_exceed_total",
-            f"Cracked, dirty and discarded eggs come to {counts.losses()}, more than the total of "
-            f"{counts.total_eggs}. The total includes them.",
+            msg(
+                "Cracked, dirty and discarded eggs come to {losses}, more than the total of "
+                "{total}. The total includes them.",
+                losses=counts.losses(),
+                total=counts.total_eggs,
+            ),
         )
 
 
-def check_graded(counts: Counts, stocked: bool = True) -> None:
-    """Every good egg has a grade. History that feeds no stock may have no grades at all."""
-    if counts.ungraded() and (stocked or counts.grades):
-        raise Invalid(
-            "grades_do_not_match",
-            f"The grades come to {counts.graded()} eggs, but the total of {counts.total_eggs} less "
-            f"{counts.losses()} lost is {counts.total_eggs - counts.losses()}. Check the counts "
-            "and units, or leave out total_eggs to have it worked out.",
-        )
+def check_graded(counts: Counts, graded_later: bool = False) -> None:
+    """Grades that fall short of the total are a miscount, unless the rest is to be graded later."""
+    if counts.ungraded() < 0 or (counts.ungraded() and counts.grades and not graded_later):
+        raise mismatch(counts.graded(), counts)
 
 
-def check_day(flock: Row, day: date) -> None:
-    name, placed, depleted = flock["name"], flock["placement_date"], flock["depleted_on"]
-    if day < placed:
-        raise Invalid("before_placement", f'"{name}" was placed on {placed}, after {day}.')
-    if depleted and day > depleted:
-        raise Invalid("after_depletion", f'"{name}" was depleted on {depleted}, before {day}.')
+def mismatch(counted: int, counts: Counts) -> Invalid:
+    return Invalid(
+        "grades_do_not_match",
+        msg(
+            "The good eggs come to {counted}, but the total of {total} less {losses} lost is "
+            "{good}. Check the counts and units. Eggs that are still to be graded go under "
+            "{ungraded}.",
+            counted=counted,
+            total=counts.total_eggs,
+            losses=counts.losses(),
+            good=counts.total_eggs - counts.losses(),
+            ungraded=FieldName("ungraded"),
+        ),
+    )
 
 
 def hen_day_rate(eggs: int, hen_days: int | None) -> float | None:

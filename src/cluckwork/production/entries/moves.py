@@ -26,6 +26,7 @@ from cluckwork.production.entries import records
 from cluckwork.production.entries.records import DailyEntry
 from cluckwork.production.entries.storing import rewrite
 from cluckwork.production.flocks import flocks
+from cluckwork.production.supplies import usage
 
 
 @writes("daily_entry.submit")
@@ -40,6 +41,7 @@ async def submit(tx: Tx, id: UUID) -> DailyEntry:
 async def delete(tx: Tx, id: UUID) -> DailyEntry:
     _, entry = await records.lock(tx, id)
     KIND.check_move(tx, entry.status, DELETED)
+    await usage.set_for_entry(tx, id, entry.flock_id, entry.date, DELETED)
     await tx.execute("DELETE FROM daily_entries WHERE farm_id = :farm AND id = :id", id=id)
     tx.audit("daily_entry", id, DELETED, before=entry)
     return entry
@@ -50,7 +52,7 @@ async def void(tx: Tx, id: UUID, data: WithReason) -> DailyEntry:
     flock, entry = await records.lock(tx, id)
     KIND.check_move(tx, entry.status, "voided")
     columns = {"status": "voided", "reason": data.reason, "opening_birds": None}
-    return await rewrite(tx, flock, entry, entry.counts(), "voided", **columns)
+    return await rewrite(tx, flock, entry, entry.counts(), "voided", None, **columns)
 
 
 KIND = RecordKind(
@@ -75,7 +77,7 @@ KIND = RecordKind(
         deleting("draft", PRODUCTION_WRITE, delete),
         voiding("submitted", ADMIN_ONLY, void, WithReason),
     ],
-    facts="flock date grades total_eggs cracked dirty discarded deaths withheld",
+    facts="flock date grades total_eggs cracked dirty discarded deaths water_litres withheld",
     exports=[exports.DAILY_ENTRIES],
     api_path="/daily-entries",
     page_path="/entries",

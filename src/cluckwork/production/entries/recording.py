@@ -1,100 +1,135 @@
-"""Recording a day, and each later change to its entry."""
+"""Recording a day, or another collection on it."""
 
-from datetime import timedelta
-from uuid import UUID
+from datetime import date, timedelta
+from typing import Any
 
-from cluckwork.core import clock
-from cluckwork.core.access import ADMIN_ONLY
+from cluckwork.core import clock, holds
 from cluckwork.core.errors import Conflict, Invalid
 from cluckwork.core.kinds import check_version
+from cluckwork.core.messages import Choice, FieldName, Joined, Remedy, msg, sentences
 from cluckwork.core.service import writes
 from cluckwork.core.text import MAX_TEXT_LENGTH
 from cluckwork.core.transaction import Tx
 from cluckwork.db.connection import Row
 from cluckwork.db.schema.production import daily_entries, entry_grades
-from cluckwork.production.entries import records
-from cluckwork.production.entries.counts import NUMBERS, Counts, check_day, check_possible
-from cluckwork.production.entries.inputs import Correction, NewEntry, grade_lines
+from cluckwork.production.dates import check_day
+from cluckwork.production.entries import holding, records
+from cluckwork.production.entries.counts import (
+    NUMBERS,
+    Counts,
+    check_graded,
+    check_possible,
+)
+from cluckwork.production.entries.inputs import NewEntry, counts_of, grade_lines
 from cluckwork.production.entries.records import DailyEntry
 from cluckwork.production.entries.storing import entry_row, line_rows, rewrite, settle
 from cluckwork.production.flocks import flocks
 
+_REMEDIES = {
+    "add": Remedy(msg("For another collection"), "mode", "add", msg("Add to it")),
+    "replace": Remedy(msg("To overwrite the draft"), "mode", "replace", msg("Replace the draft")),
+}
+
+
+def is_recent(tx: Tx, day: date) -> bool:
+    return day >= tx.today - timedelta(days=1)
+
 
 @writes("daily_entry.record")
 async def record(tx: Tx, data: NewEntry) -> DailyEntry:
-    day = tx.not_in_future(data.date, "date")
+    day = holds.happened_on(tx, data.date, "date")
     flock = await flocks.lock_unarchived(tx, data.flock)
     check_day(flock, day)
-    numbers = {name: getattr(data, name) for name in NUMBERS}
-    if data.total_eggs is None and not data.grades and not any(numbers.values()):
-        raise Invalid("invalid_input", "Give the counts. For a day with no eggs, total_eggs is 0.")
-    counts = Counts.of(await grade_lines(tx, data.grades), **numbers)
-    if existing := await records.on_day(tx, flock["id"], day):
-        return await _record_again(tx, flock, existing, counts, data)
+    existing = await records.on_day(tx, flock["id"], day)
+    counts = await _counts(tx, data, adding=existing is not None and data.mode == "add")
+    columns = {
+        "note": data.note,
+        "water_litres": data.water_litres or None,
+        "graded_later": counts.ungraded() > 0 and bool(data.ungraded or not counts.grades),
+    }
+    if data.mode == "add":
+        twice = msg('This collection was just added to "{flock}".', flock=flock["name"])
+        columns |= await holding.once(tx, flock, [day, counts, data.feed, data.water_litres], twice)
+    if existing:
+        return await _record_again(tx, flock, existing, counts, data, columns)
     check_possible(counts)
     id, status = clock.new_id(), "submitted" if data.submit else "draft"
-    row = entry_row(id, flock["id"], day, status, counts)
-    await tx.insert(daily_entries, [row | {"note": data.note}])
+    await tx.insert(daily_entries, [entry_row(id, flock["id"], day, status, counts) | columns])
     await tx.insert(entry_grades, line_rows(id, counts))
-    return await settle(tx, flock, id, None, "created")
+    return await settle(tx, flock, id, None, "created", data.feed)
 
 
-@writes("daily_entry.correct")
-async def correct(tx: Tx, id: UUID, data: Correction) -> DailyEntry:
-    tx.require(ADMIN_ONLY, "correct an entry")
-    flock, entry = await records.lock(tx, id)
-    if entry.status != "submitted":
-        raise Conflict(
-            "not_submitted",
-            f"This entry is {entry.status}, and only a submitted one is corrected. "
-            "Record the day again, with mode `replace` for a draft.",
+async def _counts(tx: Tx, data: NewEntry, *, adding: bool) -> Counts:
+    numbers = {name: getattr(data, name) for name in NUMBERS}
+    counted = data.total_eggs is not None or data.grades or data.ungraded or any(numbers.values())
+    # Feed or water alone must not submit a day on which no egg was laid.
+    if not counted and not ((data.feed or data.water_litres) and (adding or not data.submit)):
+        raise Invalid(
+            "invalid_input",
+            msg(
+                "Give the counts. For a day with no eggs, {total} is 0.",
+                total=FieldName("total_eggs"),
+            ),
         )
-    check_version(entry.version, data.version)
-    old = entry.counts()
-    numbers = old.numbers() | data.model_dump(include=set(NUMBERS), exclude_none=True)
-    lines = old.grades
-    if data.grades is not None:
-        lines = await grade_lines(tx, data.grades, old.by_grade())
-    # Ungraded history has no grades to work a total out from.
-    if data.total_eggs is None and (lines or not entry.ungraded_eggs):
-        del numbers["total_eggs"]
-    counts = Counts.of(lines, **numbers)
-    if counts == old:
-        return entry
-    return await rewrite(tx, flock, entry, counts, "corrected", reason=data.reason)
+    lines = await grade_lines(tx, data.grades)
+    return await counts_of(tx, lines, data.ungraded or None, **numbers)
 
 
 async def _record_again(
-    tx: Tx, flock: Row, entry: DailyEntry, counts: Counts, data: NewEntry
+    tx: Tx, flock: Row, entry: DailyEntry, counts: Counts, data: NewEntry, columns: dict[str, Any]
 ) -> DailyEntry:
-    recent = entry.stocked and entry.date >= tx.today - timedelta(days=1)
+    recent = entry.stocked and is_recent(tx, entry.date)
     modes = ["add", "replace"] if entry.status == "draft" else ["add"] if recent else []
     if data.mode not in modes:
         raise _already_recorded(entry, modes)
     check_version(entry.version, data.version)
-    status = "submitted" if data.submit else entry.status
+    columns["status"] = "submitted" if data.submit else entry.status
     if data.mode == "replace":
-        return await rewrite(tx, flock, entry, counts, "replaced", status=status, note=data.note)
-    note = "\n".join(filter(None, [entry.note, data.note])) or None
-    if note and len(note) > MAX_TEXT_LENGTH:
-        raise Invalid("invalid_input", f"note: a day's notes hold {MAX_TEXT_LENGTH} characters.")
+        return await rewrite(tx, flock, entry, counts, "replaced", data.feed, **columns)
+    if entry.status == "submitted":
+        check_possible(counts)
+        check_graded(counts, columns["graded_later"])
+    columns["graded_later"] |= entry.graded_later
+    columns["note"] = _both_notes(entry.note, data.note)
+    if entry.water_litres is not None:
+        columns["water_litres"] = entry.water_litres + (data.water_litres or 0)
     both = entry.counts().plus(counts)
-    return await rewrite(tx, flock, entry, both, "added_to", status=status, note=note)
+    return await rewrite(tx, flock, entry, both, "added_to", data.feed, **columns)
+
+
+def _both_notes(first: str | None, second: str | None) -> str | None:
+    note = "\n".join(filter(None, [first, second]))
+    if len(note) > MAX_TEXT_LENGTH:
+        raise Invalid(
+            "invalid_input", msg("A day's notes hold {most} characters.", most=MAX_TEXT_LENGTH)
+        )
+    return note or None
 
 
 def _already_recorded(entry: DailyEntry, modes: list[str]) -> Conflict:
     numbers = entry.counts().numbers()
-    remedies = {
-        "add": "For another collection, repeat with mode `add`.",
-        "replace": "To overwrite the draft, repeat with mode `replace`.",
-    }
-    advice = [remedies[mode] for mode in modes]
+    told = [
+        msg(
+            '"{flock}" already has a {status} entry for {day}: {counts}.',
+            flock=entry.flock,
+            status=Choice(entry.status),
+            day=entry.date,
+            counts=Joined(
+                tuple(
+                    msg("{field} {count}", field=FieldName(name), count=count)
+                    for name, count in numbers.items()
+                )
+            ),
+        )
+    ]
     if entry.status == "submitted":
-        advice.append("A manager can correct its counts.")
+        told.append(msg("If those counts are wrong, correct the entry."))
+    if entry.status == "submitted" and entry.ungraded_eggs:
+        told.append(msg("If these are the same eggs, now graded, record a grading instead."))
     return Conflict(
         "entry_exists",
-        f'"{entry.flock}" already has a {entry.status} entry for {entry.date}: '
-        f"{', '.join(f'{name} {number}' for name, number in numbers.items())}. {' '.join(advice)}",
+        sentences(told),
+        *[_REMEDIES[mode] for mode in modes],
         entry={"id": entry.id, "status": entry.status, "version": entry.version}
         | numbers
         | {"grades": entry.grades},

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from cluckwork.core.errors import NotFound
 from cluckwork.core.inputs import AnyCase, Dates
-from cluckwork.core.messages import msg
+from cluckwork.core.messages import Message, msg
 from cluckwork.core.paging import Listing, Page, PageQuery
 from cluckwork.core.service import reads
 from cluckwork.core.transaction import Tx
@@ -17,13 +17,16 @@ from cluckwork.core.values import Id
 from cluckwork.db.connection import Row
 from cluckwork.production.entries.counts import NUMBERS, Counts, GradeLine, hen_day_rate
 from cluckwork.production.flocks import FlockFilter, flocks
+from cluckwork.production.stock.withholding import under_withdrawal
+from cluckwork.production.supplies import usage
+from cluckwork.production.supplies.measures import ShownQuantity, plain
 
 EntryStatus = Annotated[Literal["draft", "submitted", "voided"], AnyCase]
 
 
 NOUN = msg("daily entry")
 
-_ENTRIES = """
+_ENTRIES = f"""
     SELECT e.*,
         (SELECT name FROM flocks WHERE farm_id = e.farm_id AND id = e.flock_id) AS flock,
         ARRAY(
@@ -32,13 +35,13 @@ _ENTRIES = """
                     l.quantity, l.unit, l.eggs_per_unit)
             FROM entry_grades l WHERE l.farm_id = e.farm_id AND l.entry_id = e.id
             ORDER BY l.position) AS lines,
-        EXISTS (
-            SELECT FROM withdrawals w
-            WHERE w.farm_id = e.farm_id AND w.flock_id = e.flock_id AND w.status = 'recorded'
-              AND e.entry_date BETWEEN w.date_from AND w.date_to) AS withheld
+        {under_withdrawal("e.flock_id", "e.entry_date")} AS withheld
     FROM daily_entries e WHERE e.farm_id = :farm
 """
-_ON_DAY = f"{_ENTRIES} AND e.flock_id = :flock AND e.entry_date = :day AND e.status <> 'voided'"
+_ON_DAY = """
+    SELECT id FROM daily_entries
+    WHERE farm_id = :farm AND flock_id = :flock AND entry_date = :day AND status <> 'voided'
+"""
 _LISTING = Listing(
     "daily entries",
     _ENTRIES,
@@ -76,6 +79,9 @@ class DailyEntry:
     deaths: int
     grades: list[GradeLine]
     ungraded_eggs: int
+    graded_later: bool
+    feed: list[usage.FeedLine]
+    water_litres: ShownQuantity | None
     opening_birds: int | None
     hen_day_rate: float | None
     withheld: bool
@@ -93,6 +99,10 @@ class DailyEntry:
         return self.counts() if self.status == "submitted" else Counts.of()
 
 
+def more_eggs_than_birds(eggs: int, birds: int) -> Message:
+    return msg("More eggs ({eggs}) than birds ({birds}). Check the units.", eggs=eggs, birds=birds)
+
+
 def show(tx: Tx, row: Row) -> DailyEntry:
     lines = [GradeLine.of(*line) for line in row["lines"]]
     counts = Counts.of(lines, **{name: row[name] for name in NUMBERS})
@@ -107,11 +117,14 @@ def show(tx: Tx, row: Row) -> DailyEntry:
         **counts.numbers(),
         grades=lines,
         ungraded_eggs=counts.ungraded(),
+        graded_later=row["graded_later"],
+        feed=[],
+        water_litres=row["water_litres"] and plain(row["water_litres"]),
         opening_birds=birds,
         hen_day_rate=hen_day_rate(eggs, birds),
         withheld=row["withheld"],
         stocked=row["stocked"],
-        warning=f"More eggs ({eggs}) than birds ({birds}). Check the units." if too_many else None,
+        warning=str(more_eggs_than_birds(eggs, birds)) if too_many else None,
         note=row["note"],
         reason=row["reason"],
         version=row["version"],
@@ -123,7 +136,15 @@ async def load(tx: Tx, id: UUID) -> DailyEntry:
     if row is None:
         raise NotFound(NOUN)
     tx.require_flock(row["flock_id"], NOUN)
-    return show(tx, row)
+    entry = show(tx, row)
+    await _add_feed(tx, [entry])
+    return entry
+
+
+async def _add_feed(tx: Tx, entries: list[DailyEntry]) -> None:
+    feed = await usage.of_entries(tx, [entry.id for entry in entries])
+    for entry in entries:
+        entry.feed = feed[entry.id]
 
 
 get = reads(load)
@@ -136,13 +157,13 @@ async def lock(tx: Tx, id: UUID) -> tuple[Row, DailyEntry]:
 
 
 async def on_day(tx: Tx, flock_id: UUID, day: dt.date) -> DailyEntry | None:
-    row = await tx.first(_ON_DAY, flock=flock_id, day=day)
-    return show(tx, row) if row else None
+    id = await tx.value(_ON_DAY, flock=flock_id, day=day)
+    return await load(tx, id) if id else None
 
 
 @reads
 async def page(tx: Tx, query: EntryQuery) -> Page[DailyEntry]:
-    return await _LISTING.page(
+    found = await _LISTING.page(
         tx,
         query,
         show,
@@ -152,3 +173,5 @@ async def page(tx: Tx, query: EntryQuery) -> Page[DailyEntry]:
         date_to=query.date_to,
         **({query.status: True} if query.status else {}),
     )
+    await _add_feed(tx, found.items)
+    return found

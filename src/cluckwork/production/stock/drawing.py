@@ -1,101 +1,91 @@
-"""Taking an order's eggs out of stock, and putting them back. The caller has locked the order."""
+"""What an order does to eggs and birds. The caller has locked the order."""
 
+from collections.abc import Mapping, Sequence
 from datetime import date
 from uuid import UUID
 
-from cluckwork.core.errors import Invalid
+from cluckwork.core.access import ADMIN_ONLY
+from cluckwork.core.messages import msg
 from cluckwork.core.transaction import Tx
-from cluckwork.production.grades import grades
-from cluckwork.production.stock import ledger
-from cluckwork.production.stock.ledger import LotKey, Posting
+from cluckwork.production import birds
+from cluckwork.production.stock import posting
+from cluckwork.production.stock.events import Event
+from cluckwork.production.stock.shelf import BEST_BEFORE
 
-# Most orders end within the first few lots, and a farm may hold thousands.
-_BATCH_SIZES = (4, 32, 256, 2048)
-
-_SELLABLE = """
-    SELECT id, laid_on, quantity FROM egg_lots
-    WHERE farm_id = :farm AND grade_id = :grade AND quantity > 0 AND NOT withheld
-      AND laid_on <= :order_date AND (laid_on, id) > (:after_day, :after_id)
-    ORDER BY laid_on, id
-"""
-_DRAWN = """
-    SELECT l.id, l.grade_id, l.withheld, m.movement_date, m.change
-    FROM stock_movements m JOIN egg_lots l ON l.farm_id = m.farm_id AND l.id = m.lot_id
-    WHERE m.farm_id = :farm AND m.order_id = :order AND m.kind = 'sale'
+_EARLIEST_DATES = f"""
+    SELECT m.order_id, min({BEST_BEFORE}) FROM (
+        SELECT order_id, lot_id FROM stock_movements
+        WHERE farm_id = :farm AND order_id = ANY(:orders) AND kind IN ('sale', 'sale_moved')
+        GROUP BY order_id, lot_id HAVING sum(change) < 0) m,
+    LATERAL (SELECT * FROM egg_lots WHERE farm_id = :farm AND id = m.lot_id OFFSET 0) l
+    GROUP BY m.order_id
 """
 
 
-async def draw(tx: Tx, order_id: UUID, order_date: date, eggs_by_grade: dict[UUID, int]) -> None:
-    """Take the oldest sellable eggs laid by the order's date: all that are asked for, or none."""
-    if not eggs_by_grade:
-        return
-    await ledger.lock_grades(tx, eggs_by_grade)
-    postings: list[Posting] = []
-    found = {}
-    for grade_id, needed in eggs_by_grade.items():
-        taken = await _oldest(tx, grade_id, order_date, needed)
-        found[grade_id] = sum(taken.values())
-        postings += [
-            Posting(LotKey(lot_id, grade_id, False), "sale", order_date, -eggs, order_id)
-            for lot_id, eggs in taken.items()
-        ]
-    if found != eggs_by_grade:
-        raise await _shortage(tx, order_date, eggs_by_grade, found)
-    await ledger.post(tx, postings)
-
-
-async def put_back(tx: Tx, order_id: UUID) -> None:
-    """Return a voided order's eggs to their lots, dated like the sale, which never happened."""
-    if drawn := await tx.all(_DRAWN, order=order_id):
-        await ledger.lock_grades(tx, (row["grade_id"] for row in drawn))
-        # Read again, since a withdrawal may have withheld a lot while we waited.
-        postings = [
-            Posting(LotKey(id, grade_id, withheld), "sale_voided", day, -change, order_id)
-            for id, grade_id, withheld, day, change in await tx.all(_DRAWN, order=order_id)
-        ]
-        await ledger.post(tx, postings)
-
-
-async def _oldest(tx: Tx, grade_id: UUID, order_date: date, needed: int) -> dict[UUID, int]:
-    taken: dict[UUID, int] = {}
-    after = {"after_day": date.min, "after_id": UUID(int=0)}
-    sizes = iter(_BATCH_SIZES)
-    while needed:
-        size = next(sizes, _BATCH_SIZES[-1])
-        lots = await tx.all(
-            f"{_SELLABLE} LIMIT {size}", grade=grade_id, order_date=order_date, **after
+async def draw(
+    tx: Tx,
+    order_id: UUID,
+    order_date: date,
+    eggs_by_grade: Mapping[UUID, int],
+    *,
+    allow_expired: bool = False,
+    birds_by_flock: Mapping[UUID, int] | None = None,
+) -> None:
+    """Take the oldest eggs that could be sold on the order's date: all of them, or none."""
+    if allow_expired:
+        tx.require(ADMIN_ONLY, msg("sell eggs that are past their date"))
+    await birds.sell(tx, order_id, order_date, birds_by_flock or {})
+    sales = [
+        Event(
+            grade_id=grade_id,
+            kind="sale",
+            day=order_date,
+            late=order_date < tx.today,
+            eggs=eggs,
+            order_id=order_id,
+            shelf_life_days=None if allow_expired else tx.farm.shelf_life_days,
         )
-        for lot in lots:
-            if needed:
-                taken[lot["id"]] = min(needed, lot["quantity"])
-                needed -= taken[lot["id"]]
-        if len(lots) < size:
-            break
-        after = {"after_day": lots[-1]["laid_on"], "after_id": lots[-1]["id"]}
-    return taken
-
-
-async def _shortage(
-    tx: Tx, order_date: date, needed: dict[UUID, int], found: dict[UUID, int]
-) -> Invalid:
-    shortages = [
-        {
-            "grade_id": id,
-            "grade": (await grades.find(tx, id))["name"],
-            "needed": needed[id],
-            "available": found[id],
-            "missing": needed[id] - found[id],
-        }
-        for id in needed
-        if found[id] < needed[id]
+        for grade_id, eggs in eggs_by_grade.items()
     ]
-    told = "; ".join(
-        "{grade} is short by {missing} eggs ({needed} needed, {available} sellable)".format(**each)
-        for each in shortages
-    )
-    return Invalid(
-        "insufficient_stock",
-        f"{told}. Only eggs laid by {order_date} and not withheld count. "
-        "Sell fewer, submit the missing daily entries, or add opening stock.",
-        shortages=shortages,
-    )
+    await posting.post(tx, sales)
+
+
+async def put_back(tx: Tx, order_id: UUID, *, eggs_returned: bool = True) -> None:
+    """Erase a voided order's sale and returns from every date. Eggs that did not come back stay
+    gone, and stay traced to the order."""
+    await birds.undo_sale(tx, order_id)
+    if eggs_returned:
+        events = await posting.stored(tx, "order_id", order_id)
+        await posting.void(tx, events, posting.Cause("voided"))
+
+
+async def take_back(
+    tx: Tx, credit_note_id: UUID, order_id: UUID, day: date, eggs_by_grade: Mapping[UUID, int]
+) -> None:
+    """Put good eggs back in the lots that the order drew. An imported order drew none."""
+    drawn = {event.grade_id for event in await posting.stored(tx, "order_id", order_id)}
+    returns = [
+        Event(
+            grade_id=grade_id,
+            kind="return",
+            day=day,
+            late=day < tx.today,
+            eggs=eggs,
+            order_id=order_id,
+            record_id=credit_note_id,
+        )
+        for grade_id, eggs in eggs_by_grade.items()
+        if grade_id in drawn
+    ]
+    await posting.post(tx, returns)
+
+
+async def undo_return(tx: Tx, credit_note_id: UUID) -> None:
+    events = await posting.stored(tx, "record_id", credit_note_id)
+    await posting.void(tx, events, posting.Cause("voided"))
+
+
+async def best_before(tx: Tx, order_ids: Sequence[UUID]) -> dict[UUID, date]:
+    """The earliest date on each order's eggs. An order whose eggs have none is left out."""
+    rows = await tx.all(_EARLIEST_DATES, orders=list(order_ids), shelf_life=tx.farm.shelf_life_days)
+    return {id: day for id, day in rows if day}

@@ -7,7 +7,7 @@ from fastapi import Response
 
 from cluckwork.core.access import ADMIN_ONLY, ANY_ROLE, ENTRIES_WRITE, PRODUCTION_WRITE
 from cluckwork.oversight.farm import overview
-from cluckwork.production.entries import recording
+from cluckwork.production.entries import correcting, recording
 from cluckwork.production.entries import records as entries
 from cluckwork.production.entries.inputs import Correction, NewEntry
 from cluckwork.production.entries.records import DailyEntry
@@ -66,7 +66,7 @@ async def correct_daily_entry(form: RequestForm, id: UUID) -> Response:
         with form.keeping_refusal():
             losses = {name: form.typed.get(name) or 0 for name in _LOSSES}  # Emptied means none.
             data = form.read(Correction, grades=_grades(form), **losses)
-            await recording.correct(form.write_ctx, id, data)
+            await correcting.correct(form.write_ctx, id, data)
             return done(f"/entries/{id}")
     return await _show_form(form, entry, correcting=True)
 

@@ -5,6 +5,7 @@ from uuid import UUID
 
 from fastapi import Response
 
+from cluckwork.commerce import recalls, tracing
 from cluckwork.core.access import (
     ADMIN_ONLY,
     ANY_ROLE,
@@ -14,10 +15,9 @@ from cluckwork.core.access import (
     SALES_FLOW,
 )
 from cluckwork.core.paging import PageQuery
-from cluckwork.production import movements, withdrawals
+from cluckwork.production import birds, movements, withdrawals
 from cluckwork.production.entries import records as entries
 from cluckwork.production.flocks import Flock, FlockPatch, FlockQuery, NewFlock, flocks
-from cluckwork.production.stock import tracing
 from cluckwork.web.choices import unarchived
 from cluckwork.web.forms import Form, RequestForm, done, form_page
 from cluckwork.web.pages.named import add_named_pages
@@ -49,7 +49,7 @@ async def record_bird_movement(form: RequestForm, id: UUID) -> Response:
     flock = await flocks.get(form.ctx, id)
     if form.sent:
         with form.keeping_refusal():
-            await movements.move_birds(form.write_ctx, id, form.read(movements.NewBirdMovement))
+            await birds.move_birds(form.write_ctx, id, form.read(birds.NewBirdMovement))
             return done(f"/flocks/{id}")
     return form.show("flock/birds.html", flock=flock)
 
@@ -59,7 +59,7 @@ async def record_withdrawal(form: RequestForm, id: UUID) -> Response:
     flock = await flocks.get(form.ctx, id)
     if form.sent:
         with form.keeping_refusal():
-            made = await withdrawals.record(
+            made = await recalls.record_withdrawal(
                 form.write_ctx, id, form.read(withdrawals.NewWithdrawal)
             )
             return done(f"/withdrawals/{made.id}")

@@ -6,13 +6,13 @@ from cluckwork.core.inputs import Ref
 from cluckwork.mcp.factories import list_tool, save_tool, transition_tool
 from cluckwork.mcp.registry import Tools
 from cluckwork.oversight.kinds import KINDS
-from cluckwork.production import movements
+from cluckwork.production import birds
 from cluckwork.production.flocks import Flock, FlockFields, FlockQuery, flocks
 
 tools = Tools("Flocks", ADMIN_ONLY, FARM_MANAGE, toolsets=["production"])
 
 
-class BirdMovementArgs(movements.NewBirdMovement):
+class BirdMovementArgs(birds.NewBirdMovement):
     flock: Ref = Field(description="Name or id.")
 
 
@@ -29,9 +29,9 @@ save_tool(
     tools,
     flocks,
     FlockFields,
-    """Add or edit flocks, all or nothing. A new one needs a name, placement_date and
-    initial_count. Returns each one's id and outcome. To change the number of live birds, use
-    cluckwork_record_bird_movement.""",
+    """Add or edit flocks, all or nothing. A new one needs a name or house, placement_date and
+    initial_count; for new birds in a used house, give house and no name. Returns each one's id and
+    outcome. To change the number of live birds, use cluckwork_record_bird_movement.""",
 )
 
 transition_tool(
@@ -43,8 +43,9 @@ transition_tool(
 )
 
 
-@tools.write(mirrors=["record_bird_movement"])
+@tools.write(mirrors=["record_bird_movement"], holds=["unusual", "duplicate"])
 async def record_bird_movement(ctx: Context, args: BirdMovementArgs) -> Flock:
     """Record birds culled, or adjust a flock's count up or down. Returns the flock with its live
-    birds. Deaths belong in cluckwork_record_daily_entry."""
-    return await movements.move_birds(ctx, args.flock, args)
+    birds. Deaths belong in cluckwork_record_daily_entry, and birds sold for money in
+    cluckwork_record_sale, on a line with their flock."""
+    return await birds.move_birds(ctx, args.flock, args)

@@ -3,14 +3,23 @@ from uuid import UUID
 
 from pydantic import Field
 
-from cluckwork.core.access import ADMIN_ONLY, ANY_ROLE, FARM_MANAGE, SALES_FLOW
+from cluckwork.commerce import stock, tracing
+from cluckwork.core.access import (
+    ADMIN_ONLY,
+    ANY_ROLE,
+    ENTRIES_WRITE,
+    FARM_MANAGE,
+    PRODUCTION_WRITE,
+    SALES_FLOW,
+)
 from cluckwork.core.context import Context
 from cluckwork.core.errors import Invalid
 from cluckwork.core.inputs import AnyCase, Ref
+from cluckwork.core.messages import msg
 from cluckwork.core.paging import Page, PageQuery
 from cluckwork.mcp.registry import Tools, Variant
 from cluckwork.production import movements
-from cluckwork.production.stock import levels, lots, tracing
+from cluckwork.production.stock import changing, levels, lots, purchases
 
 tools = Tools("Stock", ANY_ROLE, FARM_MANAGE, toolsets=["production"])
 
@@ -22,16 +31,16 @@ class MovementsArgs(PageQuery):
     id: Ref = Field(description="Its id, or a flock's name.")
 
 
-class StockMovementArgs(movements.NewStockMovement):
+class StockMovementArgs(changing.NewStockMovement):
     lot: UUID = Field(description="The lot's id, from cluckwork_list_egg_lots.")
 
 
 @tools.read(mirrors=["read_stock"])
-async def read_stock(ctx: Context, args: levels.StockQuery) -> Page[levels.GradeStock]:
-    """What can we sell? Returns the farm's stock by grade, in single eggs: available, withheld for
-    medicine, on draft orders and on draft entries, and the oldest sellable lot's age. Give unit to
-    have what is available in trays or the like too. Drafts neither add to it nor reserve it."""
-    return await levels.read(ctx, args)
+async def read_stock(ctx: Context, args: levels.StockQuery) -> stock.StockOnOffer:
+    """What can we sell? What is near its date? Returns stock by grade, in single eggs: available
+    (with near_date), expired, withheld for medicine and on drafts; and the ungraded eggs. Give unit
+    to have what is available in trays or the like too. Drafts neither add to it nor reserve it."""
+    return await stock.read(ctx, args)
 
 
 @tools.read(mirrors=["list_egg_lots", "get_egg_lot"])
@@ -48,32 +57,52 @@ async def list_egg_lots(ctx: Context, args: lots.LotQuery) -> Page[lots.EggLot]:
     ]
 )
 async def list_movements(ctx: Context, args: MovementsArgs) -> Page[movements.Movement]:
-    """Returns a flock's culls and adjustments in birds, or every change to a lot in single eggs,
-    newest first."""
+    """Returns a flock's culls, sales and adjustments in birds, or every change to a lot in single
+    eggs, newest first."""
     if args.kind == "flock":
         return await movements.of_flock(ctx, args.id, args)
     if not isinstance(args.id, UUID):
-        raise Invalid("invalid_input", "id: a lot has no name. See cluckwork_list_egg_lots.")
+        raise Invalid("invalid_input", msg("id: a lot has no name. See cluckwork_list_egg_lots."))
     return await movements.of_lot(ctx, args.id, args)
 
 
 @tools.read(policy=SALES_FLOW, mirrors=["trace_eggs"])
 async def trace_eggs(ctx: Context, args: tracing.TraceQuery) -> tracing.Trace:
-    """For a recall or a complaint. Returns the orders and customers that received a flock's eggs,
-    or the lots and flocks that an order's came from, with totals in single eggs. Give flock or
-    order; date_from and date_to are the days laid."""
+    """For a recall or a complaint. Returns every order and customer that ever drew a flock's or a
+    lot's eggs, voided ones marked, or the lots, flocks and suppliers of an order's, with totals in
+    single eggs. date_from and date_to are the days laid. Mention any unknown_flock_eggs."""
     return await tracing.trace(ctx, args)
 
 
-@tools.write(policy=ADMIN_ONLY, mirrors=["add_egg_lot"])
-async def add_egg_lot(ctx: Context, args: lots.NewEggLot) -> lots.ChangedLot:
+@tools.write(policy=ADMIN_ONLY, mirrors=["add_egg_lot"], holds=["unusual", "duplicate"])
+async def add_egg_lot(ctx: Context, args: purchases.NewEggLot) -> lots.ChangedLot:
     """Put opening stock or bought-in eggs on sale. Returns the new lot, in eggs and in the unit
     given. The farm's own laying belongs in cluckwork_record_daily_entry."""
-    return await lots.create(ctx, args)
+    return await purchases.create(ctx, args)
 
 
-@tools.write(policy=ADMIN_ONLY, mirrors=["record_stock_movement"])
+@tools.write(policy=ADMIN_ONLY, mirrors=["record_stock_movement"], holds=["unusual", "duplicate"])
 async def record_stock_movement(ctx: Context, args: StockMovementArgs) -> lots.ChangedLot:
-    """Take broken, used or disposed-of eggs out of a lot, or set it to what a recount found.
-    Returns the lot with the change and what is left, in single eggs."""
-    return await movements.move_eggs(ctx, args.lot, args)
+    """Like cluckwork_record_stock_change, for one known lot. Returns the lot with the change and
+    what is left, in single eggs."""
+    return await changing.move_eggs(ctx, args.lot, args)
+
+
+@tools.write(
+    policy=PRODUCTION_WRITE,
+    scope=ENTRIES_WRITE,
+    variants=[
+        Variant({"kind": "breakage"}, PRODUCTION_WRITE, "record_stock_loss"),
+        Variant({"kind": "own_use"}, PRODUCTION_WRITE, "record_stock_loss"),
+        Variant({"kind": "disposal"}, ADMIN_ONLY, "record_stock_change", FARM_MANAGE),
+        Variant({"kind": "recount"}, ADMIN_ONLY, "record_stock_change", FARM_MANAGE),
+    ],
+    holds=["unusual", "duplicate"],
+)
+async def record_stock_change(
+    ctx: Context, args: changing.NewStockChange
+) -> changing.RecordedChange:
+    """Take broken, used or dumped eggs out of a grade, set it to what a count found, or dump all
+    that is withheld or expired. Returns the change and the grade's stock, in single eggs. Workers
+    record only breakage and own use."""
+    return await changing.record(ctx, args)
