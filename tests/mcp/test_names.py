@@ -61,3 +61,13 @@ async def test_one_refusal_lists_every_name_that_did_not_resolve(owner):
         ("lines.1.product", "Duck eggs"),
     ]
     assert all(f'"{name}"' in refused.message for name in ("Maria", "trey", "Duck eggs"))
+
+
+async def test_a_merged_customer_is_no_rival_to_the_one_that_was_kept(farm):
+    names = [{"name": "Maria Lopez"}, {"name": "Maria at the market"}]
+    await farm.owner.write("save_customers", items=names)
+    await farm.owner.write("merge_customers", keep="Maria Lopez", merge="Maria at the market")
+    for word in ["Maria", "market", "Maria at the market"]:
+        assert (await farm.owner.tool("get_customer", customer=word))["name"] == "Maria Lopez"
+    refused = await refusal(farm.owner.write("record_payment", customer="Maria", amount="5"))
+    assert [each["name"] for each in refused.body["candidates"]] == ["Maria Lopez"]

@@ -77,7 +77,9 @@ async def test_both_codes_of_a_double_tap_leave_one_line_of_tokens(app):
 async def test_a_double_tap_on_disconnect_succeeds_twice(app, managers_app):
     await app.connect()
     (path,) = await disconnect_paths(app.visitor)
-    assert [(await app.visitor.submit(path)).status_code for _ in range(2)] == [303, 303]
+    for _ in range(2):
+        after = await app.visitor.get((await app.visitor.submit(path)).headers["location"])
+        assert after.status_code == 200 and "Disconnected." in after.text
     assert (await managers_app.visitor.submit(path)).status_code == 404
 
 

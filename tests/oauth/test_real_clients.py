@@ -87,9 +87,12 @@ async def expire_access_tokens(farm):
     )
 
 
-@pytest.mark.parametrize("known_by", ["registration", "document"])
-async def test_the_python_sdk(farm, page, callback, internet, known_by):
-    url, storage, returns = f"{farm.server.url}/mcp", Storage(), []
+@pytest.mark.parametrize(
+    ("known_by", "query"),
+    [("registration", ""), ("document", ""), ("registration", "?toolsets=sales,costs")],
+)
+async def test_the_python_sdk(farm, page, callback, internet, known_by, query):
+    url, storage, returns = f"{farm.server.url}/mcp{query}", Storage(), []
     metadata = {"client_name": "Python Assistant", "redirect_uris": [callback]}
     document = f"https://assistant.example/{farm.code}"
     internet.publish(f"/{farm.code}", metadata | {"client_id": document})

@@ -6,6 +6,7 @@ import pytest
 from cluckwork.db.database import DatabaseUnavailable
 from cluckwork.identity import grants
 from cluckwork.identity import tokens as token_service
+from cluckwork.identity.authentication import secret_hash
 from tests.support.oauth import App, bearer, error_of, granted
 from tests.support.server import serving
 
@@ -167,6 +168,22 @@ async def test_reuse_has_a_bound_that_leaves_the_app_connected(app, monkeypatch)
     *served, extra = [await app.refresh(first) for _ in range(4)]
     assert [each.status_code for each in served] == [200] * 3 and error_of(extra) == INVALID_GRANT
     assert granted(await app.refresh(served[0].json()))
+
+
+async def test_of_several_lines_from_an_older_version_one_survives(farm, app):
+    tokens, extra = await app.connect(), {"refresh_token": "cwr_a second line"}
+    async with farm.server.db.across_farms() as connection:
+        await connection.execute(
+            """INSERT INTO oauth_grants
+                   (farm_id, id, connection_id, kind, secret_hash, scopes, audience, expires_at)
+               SELECT farm_id, gen_random_uuid(), connection_id, kind, :hash, scopes, audience,
+                      expires_at
+               FROM oauth_grants WHERE farm_id = :id AND kind = 'refresh'""",
+            id=farm.ctx.farm.id,
+            hash=secret_hash(extra["refresh_token"]),
+        )
+    assert await app.works(granted(await app.refresh(extra)))
+    assert error_of(await app.refresh(tokens)) == INVALID_GRANT
 
 
 async def test_what_leads_from_a_used_token_to_the_next_is_soon_forgotten(farm, app, wait):

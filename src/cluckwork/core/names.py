@@ -1,6 +1,7 @@
 """Finding a record by its id or its name. A name that is not exactly one record is refused."""
 
 import re
+from contextlib import suppress
 from typing import Any
 from uuid import UUID
 
@@ -50,7 +51,8 @@ class Names:
         """
         self._describe = f"""
             SELECT r.id, r.name, r.status {distinguishing} FROM {table} r
-            WHERE r.farm_id = :farm AND r.id = ANY(:ids) ORDER BY array_position(:ids, r.id)
+            WHERE r.farm_id = :farm AND r.id IN (SELECT id FROM ({select} AND r.id = ANY(:ids)) s)
+            ORDER BY array_position(:ids, r.id)
         """
 
     async def find(self, tx: Tx, ref: UUID | str, among: list[UUID] | None = None) -> Row:
@@ -61,8 +63,8 @@ class Names:
             return row
         if row := await self.find_if_any(tx, ref, among):
             return row
-        if tx.names_by_word and (id := await self._only_one_with_words(tx, ref, among)):
-            return await self.find(tx, id, among)
+        if tx.names_by_word and (row := await self._only_one_with_words(tx, ref, among)):
+            return row
         candidates = await self._candidates(tx, await self._similar(tx, ref, among))
         names = Joined(tuple(each["name"] for each in candidates))
         advice = (
@@ -94,14 +96,19 @@ class Names:
         ids = [other for other in keys if other != id and nearly_same(key, keys[other])]
         return [each["name"] for each in await self._candidates(tx, ids[:3])] if ids else []
 
-    async def _only_one_with_words(
-        self, tx: Tx, name: str, among: list[UUID] | None
-    ) -> UUID | None:
+    async def _only_one_with_words(self, tx: Tx, name: str, among: list[UUID] | None) -> Row | None:
         if not (words := set(_words(name_key(name)))):
             return None
         rows = await tx.all(self._holding, among=among, patterns=list(map(containing, words)))
         ids = [row["id"] for row in rows if words <= set(_words(row["name_key"]))]
-        return ids[0] if len(ids) == 1 and len(rows) < _MAX_HOLDING_A_WORD else None
+        if len(rows) == _MAX_HOLDING_A_WORD or len(ids) > MAX_CANDIDATES:
+            return None
+        found = {}
+        for id in ids:  # `select` may hide a row, and a merged record leads to another.
+            with suppress(NotFound):
+                row = await self.find(tx, id, among)
+                found[row["id"]] = row
+        return found.popitem()[1] if len(found) == 1 else None
 
     async def _shortlisted(self, tx: Tx, key: str, among: list[UUID] | None) -> dict[UUID, str]:
         # Postgres shortlists by shared pairs of letters, so a big book is never read out whole.

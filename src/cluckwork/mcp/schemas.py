@@ -7,8 +7,9 @@ from pydantic import BaseModel, TypeAdapter
 
 Schema = dict[str, Any]
 
-# Bounds against abuse, which the server enforces and a model need not be told.
-_UNINFORMATIVE = ("maxLength", "minLength", "pattern")
+# The server enforces these, and a model need not be told: bounds against abuse, that a list is not
+# empty, and that there are no other arguments.
+_UNINFORMATIVE = ("maxLength", "minLength", "pattern", "minItems", "additionalProperties")
 _LARGEST_BOUND_SHOWN = 10_000
 
 
@@ -20,7 +21,7 @@ def input_schema(*models: type[BaseModel]) -> Schema:
     if "limit" in properties:  # A model that copied the default would get the larger page.
         properties["limit"].pop("default", None)
     ordered = {name: properties[name] for name in required} | properties
-    schema = {"type": "object", "properties": ordered, "additionalProperties": False}
+    schema = {"type": "object", "properties": ordered}
     return schema | {"required": required} if required else schema
 
 
@@ -62,6 +63,8 @@ def _plain(schema: Schema) -> Schema:
     for bound in ("minimum", "maximum"):
         if abs(schema.get(bound, 0)) > _LARGEST_BOUND_SHOWN:
             del schema[bound]
+    if schema.get("minimum") in (0, 1) and "maximum" not in schema:  # Plainly a count.
+        del schema["minimum"]
     return {key: value for key, value in schema.items() if key not in _UNINFORMATIVE}
 
 

@@ -30,15 +30,14 @@ def save_tool(
 
     optional = [name for name in fields.model_fields if name not in records.required]
     keys = {
-        "id": (UUID | None, Field(None, description="Updates that record.")),
-        "version": (Version | None, Field(None, description="If given, a stale one fails.")),
+        "id": (UUID | None, Field(None, description="To update.")),
+        "version": (Version | None, Field(None, description="A stale one fails.")),
     }
     item = model_with("Item", fields, keys | _clear_field(optional))
-    batch = Field(min_length=1, max_length=MAX_BATCH, description="Give only the fields to set.")
+    batch = Field(min_length=1, max_length=MAX_BATCH, description="Only the fields to set.")
     match_on = Field(
         "name",
-        description="For items with no id: `name` updates the record of that name or else "
-        "creates it, `none` always creates, `id` refuses them.",
+        description="With no id: `name` updates or creates, `none` always creates, `id` refuses.",
     )
     shape = {"items": (list[item], batch), "match_on": (MatchOn, match_on)}  # type: ignore[valid-type]
     saved = Saved[records.view]  # type: ignore[name-defined]

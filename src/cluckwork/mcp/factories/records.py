@@ -136,7 +136,7 @@ def record_tool(
     names = [kind.name for kind in kinds]
     shape = {
         "kind": (choice(names), Field(description=f"{spelled(names)}.")),
-        "id": (Ref, Field(description="The record's id, or its name or reference if it has one.")),
+        "id": (Ref, Field(description="Its id, name or reference.")),
     }
     variants = [
         Variant({"kind": k.name}, k.readers, route.format(kind=k.name), k.read_scope) for k in kinds

@@ -23,8 +23,12 @@ router = page_router()
 confirmations(disconnected=msg("Disconnected. The app can no longer reach the farm."))
 
 
+class AppsQuery(PageQuery):
+    done: str | None = None  # Read by the page's frame, which confirms the last form.
+
+
 @router.get(PATH, dependencies=reading(ANY_ROLE))
-async def apps_page(request: Request, ctx: Ctx, query: Annotated[PageQuery, Query()]) -> Response:
+async def apps_page(request: Request, ctx: Ctx, query: Annotated[AppsQuery, Query()]) -> Response:
     return render(
         request,
         "apps.html",
