@@ -56,7 +56,7 @@ async def all_it_can_get(db, demands):
         yield count
 
 
-@pytest.mark.parametrize(("mode", "share"), [(WRITE, 8), (REPORT, 3), (BULK_WRITE, 3)])
+@pytest.mark.parametrize(("mode", "share"), [(READ, 8), (WRITE, 6), (REPORT, 3), (BULK_WRITE, 3)])
 async def test_a_busy_farm_leaves_room_for_another(farm, mode, share):
     async with all_it_can_get(farm.server.db, [(uuid4(), mode)] * 20) as count:
         assert count == share
