@@ -110,7 +110,7 @@ async def test_a_job_that_two_workers_take_writes_once(server, farm, monkeypatch
 
 
 async def test_a_job_cut_short_by_a_shutdown_is_kept(server, farm, monkeypatch):
-    monkeypatch.setattr(queue, "STOP_SECONDS", 0)
+    monkeypatch.setattr(queue, "STOP_SECONDS", 0.15)
     monkeypatch.setattr(jobs, "FARM_SCHEDULES", {})
     await enqueue(farm.ctx, subject="slow")
     picked = "SELECT 1 FROM pgqueuer WHERE status = 'picked' AND entrypoint = 'tests.write'"
