@@ -14,8 +14,8 @@ class Bill:
 
     due_date: date
     day: date
-    amount_minor: int
     id: UUID
+    amount_minor: int
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -1,0 +1,1 @@
+"""The routes of supplies, expenses, cash and profit."""

@@ -1,0 +1,1 @@
+"""What is in each money account, and the records that only move or count money."""

@@ -1,0 +1,1 @@
+"""Expenses: paid at once, or bills that payments settle."""

@@ -1,0 +1,1 @@
+"""Profit: sales less what they cost, all without recoverable tax."""

@@ -1,0 +1,1 @@
+"""The tools of supplies, expenses, cash and profit."""

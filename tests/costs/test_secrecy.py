@@ -1,0 +1,75 @@
+"""Only an owner or manager, through a token with the scope, learns a cost."""
+
+import pytest
+
+from cluckwork.core.access import SCOPES
+from cluckwork.oversight.kinds import KINDS
+from tests.costs.office import Office
+from tests.guards.calls import call_tool
+from tests.guards.surface import API, assembled
+
+WITHOUT_COSTS = [name for name in SCOPES if not name.startswith("costs:")]
+# The purchase, its use and what is left, the payment, the count, the eggs, and a supplier's phone.
+SECRETS = ["7391.37", "739.14", "6652.23", "4813.59", "8642.97", "9173.51", "555-0173"]
+
+
+@pytest.fixture(scope="module")
+async def costly(new_farm):
+    office = await Office.open(await new_farm())
+    await office.owner.patch(f"/suppliers/{office.mill['id']}", version=1, phone="555-0173")
+    await office.buy(1000, "7391.37", -2, supplier="Valley Mill")
+    await office.lay(600, feed=[{"supply_id": "Mash", "quantity": 100}])
+    await office.pay("4813.59")
+    await office.move("count", "8642.97")
+    await office.spend("9173.51", supplier="Valley Mill", eggs={"grade": "Large", "quantity": 30})
+    events = (await office.owner.get("/audit", limit=100))["items"]
+    office.records = {(each["kind"], each["record_id"]) for each in events if each["kind"] in KINDS}
+    office.exports = [each.name for kind in KINDS.values() for each in kind.exports] + ["audit"]
+    return office
+
+
+async def everything_told(office, client):
+    """Every read that needs no arguments, every export, and all there is of each record."""
+    paths = [
+        route.path.removeprefix(API)
+        for route in assembled().rest
+        if route.method == "GET" and "{" not in route.path
+    ]
+    paths += [f"/exports/{name}" for name in office.exports]
+    calls = [(tool.name, {}) for tool in assembled().tools if tool.read_only]
+    for kind, id in office.records:
+        record = f"{KINDS[kind].api_path}/{id}"
+        paths += [record, f"{record}/history", f"{record}/transitions", f"/audit?record_id={id}"]
+        calls += [
+            ("cluckwork_read_history", {"kind": kind, "id": id}),
+            ("cluckwork_read_details", {"kind": kind, "ids": [id]}),
+        ]
+    use = {"supply": "Mash", "quantity": 100, "idempotency_key": "k", "dry_run": True}
+    calls += [
+        ("cluckwork_record_supply_use", use | more)
+        for more in ({}, {"flock": "House 1", "unit": "bag"})
+    ]
+    told = [(await client.request("GET", path)).text for path in paths]
+    return "".join(told + [(await call_tool(client, *call)).text for call in calls])
+
+
+async def test_an_owner_with_the_scope_is_told_everything(costly):
+    told = await everything_told(costly, costly.owner)
+    assert [secret for secret in SECRETS if secret not in told] == []
+
+
+@pytest.mark.parametrize(
+    ("role", "scopes"), [("sales", SCOPES), ("worker", SCOPES), ("owner", WITHOUT_COSTS)]
+)
+async def test_others_are_told_no_cost(costly, role, scopes):
+    told = await everything_told(costly, await costly.farm.client(role, tuple(scopes)))
+    assert '"on_hand":900' in told
+    assert [secret for secret in SECRETS if secret in told] == []
+
+
+async def test_a_workers_pages_show_quantities_and_no_cost(costly, visit):
+    worker = await visit(await costly.farm.client("worker"))
+    for path in ("/supplies", f"/supplies/{costly.mash['id']}"):
+        html = (await worker.get(path)).text
+        assert ("900" in html, "652.23" in html) == (True, False)
+    assert "652.23" in (await (await visit(costly.owner)).get("/supplies")).text
