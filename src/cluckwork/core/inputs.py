@@ -22,6 +22,7 @@ from pydantic import (
 )
 
 from cluckwork.core.errors import Invalid
+from cluckwork.core.messages import FieldName, msg, sentences
 from cluckwork.core.text import MAX_TEXT_LENGTH, clean_name, clean_text
 
 MAX_COUNT = 100_000_000
@@ -82,7 +83,7 @@ def invalid_input(errors: Iterable[Mapping[str, Any]]) -> Invalid:
         for error in list(errors)[:20]
     ]
     told = "; ".join(": ".join(filter(None, problem.values())) for problem in problems)
-    return Invalid("invalid_input", f"{told}.", errors=problems)
+    return Invalid("invalid_input", sentences([f"{told}."]), errors=problems)
 
 
 def _day(value: Any) -> date:
@@ -91,7 +92,7 @@ def _day(value: Any) -> date:
     if not isinstance(value, date) or isinstance(value, datetime):
         raise ValueError("must be a date written YYYY-MM-DD")
     if not EARLIEST <= value <= LATEST:
-        raise ValueError(f"must be between {EARLIEST} and {LATEST}")
+        raise ValueError(msg("must be between {first} and {last}", first=EARLIEST, last=LATEST))
     return value
 
 
@@ -139,7 +140,13 @@ class Dates(Input):
     @model_validator(mode="after")
     def _in_order(self) -> Self:
         if self.date_from and self.date_to and self.date_from > self.date_to:
-            raise ValueError("date_from must not be after date_to")
+            raise ValueError(
+                msg(
+                    "{start} must not be after {end}",
+                    start=FieldName("date_from"),
+                    end=FieldName("date_to"),
+                )
+            )
         return self
 
 

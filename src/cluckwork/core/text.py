@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from cluckwork.core.messages import msg
+
 MAX_NAME_LENGTH = 200
 MAX_TEXT_LENGTH = 2000
 _SHORTEST_WITH_A_TYPO = 6
@@ -33,7 +35,7 @@ def clean_name(text: str) -> str:
     if not name:
         raise ValueError("must not be blank")
     if len(name) > MAX_NAME_LENGTH:
-        raise ValueError(f"must be at most {MAX_NAME_LENGTH} characters")
+        raise ValueError(msg("must be at most {most} characters", most=MAX_NAME_LENGTH))
     return name
 
 

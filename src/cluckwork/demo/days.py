@@ -5,6 +5,7 @@ from datetime import date, timedelta
 from decimal import Decimal
 from random import Random
 
+from cluckwork.commerce import recalls
 from cluckwork.commerce.orders import records as orders
 from cluckwork.commerce.orders.lines import SoldLine
 from cluckwork.commerce.payments import credit_notes, receiving
@@ -101,7 +102,7 @@ class Day:
         treatment = withdrawals.NewWithdrawal(
             date_from=self._day, date_to=self._day + timedelta(7), medicine="Wormer"
         )
-        await withdrawals.record(self._staff["worker"], flock, treatment)
+        await recalls.record_withdrawal(self._staff["worker"], flock, treatment)
 
     async def _deplete(self, flock: str) -> None:
         ctx = self._staff["manager"]

@@ -1,7 +1,10 @@
 """The production report. Rates divide sums, and a day with no entry is missing, not zero."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
+from decimal import Decimal
+from functools import partial
 from typing import Annotated, Any, Literal, Self
 from uuid import UUID
 
@@ -9,25 +12,29 @@ from pydantic import Field, model_validator
 
 from cluckwork.core.inputs import AnyCase, Dates
 from cluckwork.core.paging import Cursors, Page, PageQuery
-from cluckwork.core.periods import DAY, Period, Step
+from cluckwork.core.periods import DAY, Period
 from cluckwork.core.service import reports
 from cluckwork.core.transaction import Tx
 from cluckwork.core.values import Id, extended
 from cluckwork.db.connection import Row
 from cluckwork.production.entries.counts import hen_day_rate
-from cluckwork.production.flocks import FlockFilter, flocks
+from cluckwork.production.flocks import FlockFilter
+from cluckwork.production.insights import ages, standards
+from cluckwork.production.insights.recent import chosen_flocks
 from cluckwork.production.report_queries import BY_FLOCK, BY_GRADE, BY_PERIOD
 
 DEFAULT_DAYS = 7
 
-GroupBy = Annotated[Literal["flock", "grade", "day", "week", "month"], AnyCase]
+GroupBy = Annotated[Literal["flock", "grade", "day", "week", "month", "age_week"], AnyCase]
 
 _CURSORS = Cursors("production by date", [date])
 
 
 class ProductionQuery(Dates, PageQuery):
     flock: FlockFilter = None
-    group_by: GroupBy = Field("flock", description="`flock`, `grade`, `day`, `week` or `month`.")
+    group_by: GroupBy = Field(
+        "flock", description="`flock`, `grade`, `day`, `week`, `month` or `age_week`."
+    )
     missing_only: bool = Field(False, description="Only flocks with a day that is not submitted.")
 
     @model_validator(mode="after")
@@ -52,6 +59,8 @@ class Figures:
     entries: int
     draft_entries: int
     missing_entries: int
+    feed_grams_per_bird: float | None  # A day, over the days on which any was recorded.
+    water_ml_per_bird: float | None
 
 
 @dataclass(slots=True)
@@ -59,6 +68,15 @@ class FlockFigures(Figures):
     flock_id: Id
     flock: str
     previous_hen_day_rate: float | None
+    age_week: int | None  # On the last day.
+    standard_rate: float | None
+
+
+@dataclass(slots=True)
+class AgeFigures(Figures):
+    age_week: int
+    standard_rate: float | None
+    last_flock_rate: float | None  # Of the flock that had its house before, at this age.
 
 
 @dataclass(slots=True)
@@ -69,8 +87,8 @@ class GradeFigures:
 
 
 @dataclass(slots=True)
-class Production(Page[FlockFigures | GradeFigures | Figures]):
-    items: list[FlockFigures | GradeFigures | Figures]
+class Production(Page[FlockFigures | AgeFigures | GradeFigures | Figures]):
+    items: list[FlockFigures | AgeFigures | GradeFigures | Figures]
     group_by: GroupBy
     totals: Figures
     previous: Figures
@@ -78,34 +96,44 @@ class Production(Page[FlockFigures | GradeFigures | Figures]):
 
 @reports
 async def read(tx: Tx, query: ProductionQuery) -> Production:
-    period = Period.asked(query, tx.today, DEFAULT_DAYS)
-    among = tx.caller.flock_ids
-    if flock_id := await flocks.filter_id(tx, query.flock):
-        among = [flock_id] if tx.caller.sees_flock(flock_id) else []
+    among = await chosen_flocks(tx, query.flock)
+    aged = await ages.flock_asked(tx, among) if query.group_by == "age_week" else None
+    period = (
+        ages.period_asked(tx, query, aged) if aged else Period.asked(query, tx.today, DEFAULT_DAYS)
+    )
     totals, previous = await _figures_of(tx, [period, period.previous()], among)
     page: Page[Any]
     if query.group_by == "flock":
         page = await _flock_page(tx, query, period, among)
     elif query.group_by == "grade":
         page = await _grade_page(tx, query, period, among)
+    elif query.group_by == "age_week":
+        assert aged
+        page = await _age_page(tx, query, period, aged)
     else:
-        page = await _date_page(tx, query, period, query.group_by, among)
+        page = await _date_page(
+            tx, query, period, partial(period.part_at, step=query.group_by), among
+        )
     return extended(page, Production, query.group_by, totals, previous)
 
 
 async def _flock_page(
     tx: Tx, query: ProductionQuery, period: Period, among: list[UUID] | None
-) -> Page[Figures]:
-    def show(tx: Tx, row: Row) -> Figures:
+) -> Page[FlockFigures]:
+    def show(tx: Tx, row: Row) -> FlockFigures:
+        ages_of[row["flock_id"]] = (row["breed"], row["hatch_date"])
         return FlockFigures(
             **_figures(period, row),
             flock_id=row["flock_id"],
             flock=row["name"],
             previous_hen_day_rate=hen_day_rate(row["earlier_eggs"], row["earlier_hen_days"]),
+            age_week=row["hatch_date"] and standards.age_week(row["hatch_date"], last_day),
+            standard_rate=None,
         )
 
-    earlier = period.previous()
-    return await BY_FLOCK.page(
+    ages_of: dict[UUID, tuple[str | None, date | None]] = {}
+    earlier, last_day = period.previous(), min(period.date_to, tx.today)
+    page = await BY_FLOCK.page(
         tx,
         query,
         show,
@@ -113,10 +141,33 @@ async def _flock_page(
         date_to=period.date_to,
         earlier_from=earlier.date_from,
         earlier_to=earlier.date_to,
-        today=min(tx.today, period.date_to),
         among=among,
         missing_only=query.missing_only,
     )
+    known = await standards.load(tx, [breed for breed, hatched in ages_of.values() if hatched])
+    for each in page.items:
+        each.standard_rate = known.rate_on(*ages_of[each.flock_id], last_day)
+    return page
+
+
+async def _age_page(tx: Tx, query: ProductionQuery, period: Period, flock: Row) -> Page[AgeFigures]:
+    hatched = flock["hatch_date"]
+    page = await _date_page(
+        tx, query, period, partial(ages.week_at, hatched, period), [flock["id"]]
+    )
+    known = await standards.load(tx, [flock["breed"]])
+    earlier_rates = await ages.rates_of_last_flock(tx, flock)
+    weeks = [
+        extended(
+            each,
+            AgeFigures,
+            age_week=(week := standards.age_week(hatched, each.date_from)),
+            standard_rate=known.rate_on(flock["breed"], hatched, each.date_from),
+            last_flock_rate=earlier_rates.get(week),
+        )
+        for each in page.items
+    ]
+    return Page(weeks, page.complete, page.next_cursor)
 
 
 async def _grade_page(
@@ -131,14 +182,18 @@ async def _grade_page(
 
 
 async def _date_page(
-    tx: Tx, query: ProductionQuery, period: Period, step: Step, among: list[UUID] | None
+    tx: Tx,
+    query: ProductionQuery,
+    period: Period,
+    part_at: Callable[[date], Period],
+    among: list[UUID] | None,
 ) -> Page[Figures]:
-    filters = [tx.farm.id, period, step, among]
+    filters = [tx.farm.id, period, query.group_by, among]
     (day,) = _CURSORS.read(filters, query.cursor) if query.cursor else (period.date_from,)
     last_day = min(period.date_to, tx.today)
     parts: list[Period] = []
     while day <= last_day and len(parts) < query.limit:
-        parts.append(period.part_at(day, step))
+        parts.append(part_at(day))
         day = parts[-1].date_to + DAY
     cursor = _CURSORS.write(filters, [day]) if day <= last_day else None
     return Page(await _figures_of(tx, parts, among), cursor is None, cursor)
@@ -149,7 +204,6 @@ async def _figures_of(tx: Tx, periods: list[Period], among: list[UUID] | None) -
         BY_PERIOD,
         starts=[period.date_from for period in periods],
         ends=[period.date_to for period in periods],
-        today=tx.today,
         among=among,
     )
     return [Figures(**_figures(period, row)) for period, row in zip(periods, rows, strict=True)]
@@ -166,4 +220,10 @@ def _figures(period: Period, row: Row) -> dict[str, Any]:
         "losses": sums["cracked"] + sums["dirty"] + sums["discarded"],
         "draft_entries": drafts,
         "missing_entries": (row["due"] or 0) - sums["entries"] - drafts,
+        "feed_grams_per_bird": _per_bird(row["feed"], row["fed"]),
+        "water_ml_per_bird": _per_bird(row["water"], row["watered"]),
     }
+
+
+def _per_bird(amount: Decimal | None, hen_days: int | None) -> float | None:
+    return round(float(amount * 1000 / hen_days), 1) if amount is not None and hen_days else None

@@ -44,6 +44,7 @@ def _add(scope: Scope, name: str, toolset: Toolset) -> None:
         policy=min(fitting, key=lambda policy: len(policy.roles)),
         scope=scope,
         toolsets=[toolset],
+        holds=["unusual"] if scope is ENTRIES_WRITE else [],  # Voiding a treatment releases eggs.
     )
 
 

@@ -11,6 +11,7 @@ from cluckwork.core.paging import Page
 from cluckwork.core.periods import Period
 from cluckwork.production.report import Production
 from cluckwork.web.charts import Figure, Panel, reports
+from cluckwork.web.charts.ages import by_age
 from cluckwork.web.formats import exact
 
 MAX_NAMES = 10
@@ -77,6 +78,8 @@ def production(farm: Farm, report: Production) -> Panel:
         chart, partial = reports.laying_by_flock(groups[:MAX_NAMES]), _some_names(report)
     elif step == "grade":
         chart, partial = reports.eggs_by_grade(groups[:MAX_NAMES]), _some_names(report)
+    elif step == "age_week":
+        chart = by_age(groups)[0]
     else:
         chart = reports.laying_by_date(groups, step)
     return Panel(

@@ -46,7 +46,9 @@ class Drawing:
 
 def draw(farm: Farm, chart: Chart) -> Drawing:
     bars = [at for at, each in enumerate(chart.series) if each.shape == "bars"]
-    flat = len(bars) == len(chart.series) and not any(isinstance(p, date | int) for p in chart.places)
+    flat = len(bars) == len(chart.series) and not any(
+        isinstance(p, date | int) for p in chart.places
+    )
     low, high = _span(chart, from_zero=bool(bars))
     ticks = [low, high] if flat else _ticks(low, high)
     room = 100 / max(1, len(chart.places))
@@ -72,7 +74,9 @@ def draw(farm: Farm, chart: Chart) -> Drawing:
     return Drawing(
         chart=chart,
         flat=flat,
-        places=[formats.day(farm, p) if isinstance(p, date) else _short(farm, p) for p in chart.places],
+        places=[
+            formats.day(farm, p) if isinstance(p, date) else _short(farm, p) for p in chart.places
+        ],
         layers=[layer(number, series) for number, series in enumerate(chart.series)],
         rules=[] if flat else [(level(tick), _tick_text(farm, chart, tick)) for tick in ticks],
         axis=[(round((n + 0.5) * room, 2), _short(farm, chart.places[n])) for n in labelled],

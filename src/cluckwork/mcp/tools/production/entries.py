@@ -31,10 +31,10 @@ async def list_daily_entries(ctx: Context, args: entries.EntryQuery) -> Page[Dai
 
 @tools.read(policy=ANY_ROLE, mirrors=["read_production"], view=reports.production)
 async def read_production(ctx: Context, args: report.ProductionQuery) -> report.Production:
-    """Is a house laying less? Which houses are missing today? Returns eggs, hen-day rate (0.9 is
-    90%), losses, deaths and missing entries: totals, the previous period's, and groups by group_by.
-    Filters: flock, missing_only, date_from, date_to (default: the 7 days to today). Missing days do
-    not lower the rate."""
+    """Is a house laying less? Which are missing today? How is one doing for its age (group_by
+    `age_week`, with its breed's standard and the house's last flock)? Returns eggs, hen-day rate
+    (0.9 is 90%), losses, deaths, feed, water and missing entries: totals, the previous period's,
+    and groups. Filters: flock, missing_only, date_from, date_to (default the last 7 days)."""
     return await report.read(ctx, args)
 
 

@@ -1,0 +1,1 @@
+"""Back-tests of the forecast and the warnings, on simulated flocks and a public laying log."""
