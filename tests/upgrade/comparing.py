@@ -6,6 +6,8 @@ from fnmatch import fnmatchcase
 MEANT = (
     "*farm: missing_scopes",  # No old token gains a new scope.
     "cluckwork_*: replayed",
+    "*trace*: items",  # A trace lists voided orders too, marked as such.
+    "*trace*: totals.orders",
 )
 
 
