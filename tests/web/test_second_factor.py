@@ -7,6 +7,8 @@ from cluckwork.identity import second_factor, sessions, totp
 from cluckwork.identity.authentication import authenticate
 from tests.support.browser import code_for, press, sign_in
 from tests.support.farm import PASSWORD
+from tests.cli.conftest import cli  # noqa: F401
+from tests.support.oauth import App, returned
 from tests.web.reading import send
 
 
@@ -118,3 +120,35 @@ async def test_another_owner_resets_it_and_the_lost_phone_is_signed_out(protecte
     assert not await signed_in(lost_phone)
     assert await signed_in(await visit(protected.owner))
     assert protected.secret not in str(await protected.owner.get("/audit"))
+
+
+async def test_consent_from_an_older_session_needs_a_code(protected, visit, monkeypatch):
+    owner = await visit()
+    await with_code(owner, protected, protected.recovery_codes[0])
+    monkeypatch.setattr(sessions, "CODE_HOLDS_FOR", timedelta(0))
+    app = await App.register(owner)
+    assert 'name="code"' in (await app.ask()).text
+    assert (await app.answer()).status_code == 403
+    consent = {"scope": "farm:read", "password": PASSWORD, "decision": "approve"}
+    approved = await owner.submit(app.url(), code=code_for(protected.secret, 1), **consent)
+    assert "code" in returned(approved)
+
+
+async def test_a_mailed_reset_leaves_the_second_factor_in_place(protected, visit, mailbox):
+    visitor = await visit()
+    await send(visitor, "/sign-in/forgot", email=protected.owner.email)
+    await protected.server.run_jobs()
+    link = re.search(r"http\S+", mailbox.to(protected.owner.email)[0].get_content())[0]
+    reset = await send(visitor, link, new_password=PASSWORD, repeated_password=PASSWORD)
+    assert reset.status_code == 303
+    await visitor.sign_in(protected.owner.email)
+    assert not await signed_in(visitor)
+
+
+async def test_the_command_line_lets_the_only_owner_back_in(protected, visit, cli):  # noqa: F811
+    email, farm = f"new@{protected.code}.example", f"--farm={protected.code}"
+    await cli("user", "update", protected.owner.email, farm, f"--new-email={email}")
+    await cli("user", "reset-second-factor", email, farm)
+    visitor = await visit()
+    await visitor.sign_in(email)
+    assert await signed_in(visitor)

@@ -33,7 +33,18 @@ addEventListener("install", (event) => {
   event.waitUntil(caches.open("assets").then((assets) => assets.addAll(ASSETS)).then(() => skipWaiting()));
 });
 
-addEventListener("activate", (event) => event.waitUntil(clients.claim()));
+// The pages that an older version kept name its assets, so they are kept afresh before those go.
+addEventListener("activate", (event) => {
+  event.waitUntil(clients.claim());
+  inTurn(async () => {
+    const user = await read("/user");
+    if (!user?.keptAt || !(await keepPages({ ...user, changedBooks: true }))) return;
+    const assets = await caches.open("assets");
+    for (const { url } of await assets.keys()) {
+      if (!ASSETS.some((current) => url.endsWith(current))) await assets.delete(url);
+    }
+  });
+});
 
 addEventListener("fetch", (event) => {
   const { request } = event;
@@ -99,15 +110,16 @@ async function sendWaiting() {
 async function keepPages(user) {
   const known = await read("/user");
   const stale = known?.language !== user.language || Date.now() - known.keptAt > REFRESH_MS;
-  if (!stale && !user.changedBooks) return;
+  if (!stale && !user.changedBooks) return true;
   const pages = await caches.open("pages");
   if (!user.recordsEntries) await pages.delete(ENTRY_FORM, { ignoreVary: true });
   for (const path of user.recordsEntries ? [ENTRY_FORM, OFFLINE_PAGE] : [OFFLINE_PAGE]) {
     const reply = await fetchSoon(path).catch(() => null);
-    if (!reply?.ok || reply.redirected) return;
+    if (!reply?.ok || reply.redirected) return false;
     await pages.put(path, reply);
   }
   await write("/user", { ...user, keptAt: Date.now() });
+  return true;
 }
 
 async function tellPages() {
