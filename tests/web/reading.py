@@ -11,7 +11,7 @@ class Html(HTMLParser):
         super().__init__()
         self.tags, self.links, self.fields, self._text = set(), [], {}, []
         self._open = None
-        self.feed(response.text)
+        self.feed(response.text if "html" in response.headers.get("content-type", "") else "")
         self.text = " ".join(" ".join(self._text).split())
 
     def handle_starttag(self, tag, attrs):
@@ -25,7 +25,7 @@ class Html(HTMLParser):
         elif tag in ("select", "textarea"):
             self._open = tag, self.fields.setdefault(attrs["name"], [])
             self._open[1].append(None)
-        elif tag == "option" and ("selected" in attrs or self._open[1][-1] is None):
+        elif tag == "option" and self._open and ("selected" in attrs or self._open[1][-1] is None):
             self._open[1][-1] = attrs["value"]
 
     def handle_data(self, data):

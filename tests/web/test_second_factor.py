@@ -5,9 +5,9 @@ import pytest
 
 from cluckwork.identity import second_factor, sessions, totp
 from cluckwork.identity.authentication import authenticate
+from tests.cli.conftest import cli  # noqa: F401
 from tests.support.browser import code_for, press, sign_in
 from tests.support.farm import PASSWORD
-from tests.cli.conftest import cli  # noqa: F401
 from tests.support.oauth import App, returned
 from tests.web.reading import send
 
