@@ -44,7 +44,7 @@ NEW_TABLES = """
     WHERE status <> 'voided' GROUP BY farm_id, kind, method, status;
 
     CREATE TABLE credit_taxes (
-        farm_id uuid NOT NULL, id uuid NOT NULL, payment_id uuid NOT NULL, order_id uuid NOT NULL,
+        farm_id uuid NOT NULL, id uuid NOT NULL, payment_id uuid NOT NULL, order_id uuid,
         tax_rate_id uuid, tax_percent numeric, net_minor bigint NOT NULL, tax_minor bigint NOT NULL,
         PRIMARY KEY (farm_id, id),
         FOREIGN KEY (farm_id, payment_id) REFERENCES payments (farm_id, id) ON DELETE CASCADE,

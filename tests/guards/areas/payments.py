@@ -34,7 +34,8 @@ ROWS = [
 ]
 # fmt: on
 PAGES = {
-    "/customers/ID/(credit-note|refund)|/payments/ID/void": "OM...",
+    "/customers/ID/(credit-note|refund|write-off|merge)|/orders/ID/credit-note": "OM...",
+    "/payments/ID/(return|restore)|/owed/opening": "OM...",
     "/owed|/payments.*|/customers/ID/statement|/orders/ID/pay": "OMS..",
 }
 PAGE_RECORDS = {"/payments": ["payment"]}

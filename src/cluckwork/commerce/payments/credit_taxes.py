@@ -45,7 +45,7 @@ _OF_TAXED_CUSTOMER = f"""
              u.tax_percent, u.tax_rate_id
 """
 
-Shares = defaultdict[tuple[UUID, UUID, Rate | None], Amounts]  # By note, order and rate.
+Shares = defaultdict[tuple[UUID, UUID | None, Rate | None], Amounts]  # By note, order and rate.
 
 
 @dataclass(slots=True)
@@ -86,6 +86,18 @@ class _Crediting:
             order = self._with_room(note.order_id, note.amount_minor)
             yield from self._spread(note, order, note.amount_minor)
 
+    def credit_as_stated(self, note: Unsaved) -> None:
+        """Another program's tax is kept. With no order to take a rate from, it has none."""
+        if note.tax_minor > note.amount_minor:
+            raise Invalid("invalid_input", msg("A credit note's tax is more than its amount."))
+        rate = None
+        if note.order_id:
+            order = self._with_room(note.order_id, note.amount_minor)
+            rate = max(order.rest, key=lambda each: order.rest[each].tax_minor)
+            order.rest[rate] += Amounts(note.tax_minor - note.amount_minor, -note.tax_minor)
+        stated = Amounts(note.amount_minor - note.tax_minor, note.tax_minor)
+        self.shares[note.id, note.order_id, rate] = stated
+
     def credit_any(self, note: Unsaved, orders: Sequence[_Order]) -> Iterator[int]:
         left = note.amount_minor
         for order in orders:
@@ -125,7 +137,7 @@ class _Crediting:
         if not amount_minor:
             return 0
         rest = order.rest[rate]
-        tax_minor = min(max(tax_minor, amount_minor - rest.net_minor), rest.tax_minor)
+        tax_minor = min(max(tax_minor, amount_minor - rest.net_minor), rest.tax_minor, amount_minor)
         net_minor = amount_minor - tax_minor
         order.rest[rate] += Amounts(-net_minor, -tax_minor)
         self.shares[note.id, order.id, rate] += Amounts(net_minor, tax_minor)
@@ -142,11 +154,13 @@ async def work_out(tx: Tx, entries: Sequence[Unsaved], refuse: Refuse) -> Shares
         crediting.add(await tx.all_of_many(_OF_ORDER, ids))
     loose: defaultdict[UUID, list[Unsaved]] = defaultdict(list)
     for note in notes:
-        if not (note.order_id or note.goods):
-            loose[note.account.customer_id].append(note)
-            continue
         try:
-            note.tax_minor = sum(crediting.credit_named(note))
+            if note.tax_minor:
+                crediting.credit_as_stated(note)
+            elif note.order_id or note.goods:
+                note.tax_minor = sum(crediting.credit_named(note))
+            else:
+                loose[note.account.customer_id].append(note)
         except Refusal as refusal:
             refuse(note, refusal)
     for customer_id, theirs in loose.items():

@@ -48,7 +48,7 @@ class Unsaved:
     returned_on: date | None = None
     number: str | None = None
     goods: Sequence[Goods] = ()
-    tax_minor: int = 0  # Posting works it out.
+    tax_minor: int = 0  # A credit note's. Posting works it out, unless another program stated it.
     id: UUID = field(default_factory=clock.new_id)
 
     @property

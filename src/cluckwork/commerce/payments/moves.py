@@ -128,7 +128,7 @@ KIND = RecordKind(
     ],
     moved=Receipt,
     facts="customer payment_date amount method returned_on",
-    exports=[exports.PAYMENTS, exports.BALANCES, exports.ALLOCATIONS],
+    exports=exports.ALL,
     api_path="/payments",
     page_path="/payments",
 )

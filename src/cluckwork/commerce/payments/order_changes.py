@@ -132,7 +132,7 @@ async def _notes_drawing_on(
 
 async def _spread_again(tx: Tx, account: ledger.Account, rows: Sequence[Row]) -> None:
     """Work out afresh the tax of credit notes that name nothing, over the orders now standing."""
-    notes = [Unsaved.of(account, row) for row in rows]
+    notes = [replace(Unsaved.of(account, row), tax_minor=0) for row in rows]
     await tx.execute_many(_FORGET_TAXES, [{"id": note.id} for note in notes])
     await credit_taxes.store(tx, await credit_taxes.work_out(tx, notes, raise_refusal))
     for note in notes:

@@ -22,7 +22,7 @@ from cluckwork.db.connection import Row
 from cluckwork.production.units import units
 
 # Latest first. A line's `bought` and `returned` are in eggs, if it is counted in eggs.
-BOUGHT = """
+_BOUGHT = """
     SELECT l.*, coalesce(l.eggs, l.quantity) AS bought, o.tax_included, r.*
     FROM orders o JOIN order_lines l ON l.farm_id = o.farm_id AND l.order_id = o.id, LATERAL (
         SELECT coalesce(sum(c.quantity), 0) AS returned,
@@ -33,8 +33,8 @@ BOUGHT = """
     WHERE o.farm_id = :farm AND o.status = 'confirmed' AND {}
     ORDER BY o.order_date DESC, o.id DESC, l.position
 """
-_ON_ORDER = BOUGHT.format("o.id = :order AND l.product_id = :product")
-_BY_CUSTOMER = BOUGHT.format(
+_ON_ORDER = _BOUGHT.format("o.id = :order AND l.product_id = :product")
+_BY_CUSTOMER = _BOUGHT.format(
     "o.customer_id = :customer AND o.order_date <= :day AND l.product_id = :product"
 )
 
@@ -167,8 +167,9 @@ async def _unit_size(tx: Tx, line: NewLine, product: Row, sold: Sequence[Row]) -
             )
         return 1
     # Like a sale, a line with no unit counts in the product's unit.
-    if not (ref := line.unit or product["unit_id"]):
-        return int(sold[0]["eggs_per_unit"])
+    ref = line.unit or product["unit_id"] or sold[0]["unit"]
+    sizes: dict[object, int] = {row["unit"]: row["eggs_per_unit"] for row in reversed(sold)}
+    if ref in sizes:
+        return sizes[ref]
     unit = await units.find_spoken(tx, ref)
-    then = (row["eggs_per_unit"] for row in sold if row["unit"] == unit["name"])
-    return int(next(then, unit["eggs"]))
+    return sizes.get(unit["name"]) or int(unit["eggs"])

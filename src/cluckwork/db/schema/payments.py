@@ -135,7 +135,7 @@ allocations = farm_table(
 credit_taxes = farm_table(
     "credit_taxes",
     required("payment_id", Uuid),
-    required("order_id", Uuid),
+    optional("order_id", Uuid),  # None for an imported note that stated its tax and no invoice.
     optional("tax_rate_id", Uuid),
     optional("tax_percent", Numeric),
     required("net_minor", BigInteger),
