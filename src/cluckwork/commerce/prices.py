@@ -10,6 +10,8 @@ from datetime import date
 from uuid import UUID
 
 from cluckwork.core import clock
+from cluckwork.core.data_sets import CURRENCY, DataSet, join
+from cluckwork.core.messages import msg
 from cluckwork.core.transaction import Tx
 
 
@@ -65,6 +67,16 @@ _MERGE = """
     DELETE FROM prices
     WHERE farm_id = :farm AND customer_id = :merged AND id NOT IN (SELECT id FROM moved)
 """
+
+EXPORT = DataSet(
+    name="prices",
+    about=msg("Dated list prices, and customers' own prices."),
+    table="prices",
+    columns=f"""r.product_id, p.name AS product, r.customer_id, c.name AS customer, r.date_from,
+            r.price_minor, {CURRENCY}""",
+    order="r.date_from, r.id",
+    joins=join("products", "p", "r.product_id") + join("customers", "c", "r.customer_id"),
+)
 
 
 @dataclass(frozen=True, slots=True)

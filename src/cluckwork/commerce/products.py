@@ -83,7 +83,7 @@ EXPORT = DataSet(
     table="products",
     columns=f"""r.id, r.name, {_PRICE_TODAY} AS price_minor, {CURRENCY}, g.name AS grade,
             coalesce(u.name, r.own_unit) AS unit, u.eggs AS eggs_per_unit, t.name AS tax_rate,
-            r.status""",
+            t.percent AS tax_percent, r.status""",
     order="r.name_key",
     joins=_JOINS,
 )
@@ -99,7 +99,7 @@ class Products(NamedRecords[Product]):
         write_scope=FARM_MANAGE,
         moves=archivable(ADMIN_ONLY, ADMIN_ONLY),
         facts="name price grade unit tax_rate",
-        exports=[EXPORT],
+        exports=[EXPORT, prices.EXPORT],
         api_path="/products",
         page_path="/settings/products",
     )

@@ -20,6 +20,6 @@ async def list_prices(
 
 
 @router.post("/prices", status_code=201, dependencies=[role(ADMIN_ONLY), scope(FARM_MANAGE)])
-async def save_prices(ctx: WriteCtx, data: price_list.NewPrices) -> price_list.SavedPrices:
-    """Set, end or remove dated prices, all or nothing."""
-    return await price_list.save(ctx, data)
+async def save_price(ctx: WriteCtx, data: price_list.NewPrice) -> price_list.SavedPrices:
+    """Set, end or remove the price of a product from a day, for everyone or for one customer."""
+    return await price_list.save(ctx, price_list.NewPrices(items=[data]))

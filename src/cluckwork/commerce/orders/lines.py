@@ -12,6 +12,7 @@ from pydantic import Field, PlainSerializer, PlainValidator, WithJsonSchema
 from cluckwork.commerce import amounts
 from cluckwork.commerce.amounts import Amounts, Number, Rate
 from cluckwork.core.inputs import MAX_COUNT, Input, Ref
+from cluckwork.core.messages import msg
 from cluckwork.core.money import Amount
 from cluckwork.db.connection import Row
 
@@ -31,9 +32,9 @@ def _quantity(value: Any) -> Decimal:
     except InvalidOperation:
         number = None
     if number is None or not number.is_finite() or not 0 < number <= MAX_COUNT:
-        raise ValueError(f"must be a number above zero, and at most {MAX_COUNT}")
+        raise ValueError(msg("must be a number above zero, and at most {most}", most=MAX_COUNT))
     if number != round(number, QUANTITY_PLACES):
-        raise ValueError(f"must have at most {QUANTITY_PLACES} decimals")
+        raise ValueError(msg("must have at most {most} decimals", most=QUANTITY_PLACES))
     return Decimal(str(plain(number)))
 
 

@@ -11,7 +11,7 @@ from uuid import UUID
 
 from cluckwork.commerce import ledger, numbering
 from cluckwork.commerce.orders import finding, records, views
-from cluckwork.commerce.orders.lines import eggs_by_grade
+from cluckwork.commerce.orders.lines import birds_by_flock, eggs_by_grade
 from cluckwork.commerce.orders.unsaved import Unsaved, reopen
 from cluckwork.core.errors import Invalid
 from cluckwork.core.kinds import DELETED
@@ -81,14 +81,15 @@ async def post(tx: Tx, orders: Sequence[Unsaved]) -> list[records.Order]:
             order.id,
             order.order_date,
             eggs_by_grade(order.lines),
+            allow_expired=order.allow_expired,
+            birds_by_flock=birds_by_flock(order.lines),
         )
     return [_audited(tx, order, rows[order.id], lines[order.id], has_rates) for order in orders]
 
 
 async def erase(tx: Tx, accounts: Mapping[UUID, ledger.Account], orders: Sequence[Row]) -> None:
     """Delete drafts, or imported orders that no money is allocated to. An invoice never goes."""
-    if any(order["invoice_number"] for order in orders):
-        raise ValueError("Deleting a numbered invoice would leave a gap in the series.")
+    assert not any(order["invoice_number"] for order in orders)
     confirmed = [order for order in orders if order["status"] == "confirmed"]
     for order in confirmed:
         tx.post_on(order["order_date"])

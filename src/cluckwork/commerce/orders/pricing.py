@@ -14,8 +14,8 @@ from cluckwork.commerce.orders.views import Fields
 from cluckwork.commerce.products import products
 from cluckwork.core import holds
 from cluckwork.core.errors import Invalid
-from cluckwork.core.inputs import Ref, invalid_input
-from cluckwork.core.messages import msg
+from cluckwork.core.inputs import Ref
+from cluckwork.core.messages import FieldName, Message, msg
 from cluckwork.core.money import within_range
 from cluckwork.core.text import name_key
 from cluckwork.core.transaction import Tx
@@ -217,15 +217,17 @@ async def _flock_id(tx: Tx, line: NewLine) -> UUID | None:
 
 
 def _check_counted(line: Line, position: int) -> None:
-    def wrong(field: str, problem: str) -> Invalid:
-        return invalid_input([{"loc": ("lines", position, field), "msg": problem}])
+    def wrong(name: str, problem: Message) -> Invalid:
+        field = f"lines.{position}.{name}"
+        text = msg("{field}: {problem}.", field=FieldName(field), problem=problem)
+        return Invalid("invalid_input", text, errors=[{"field": field, "message": str(problem)}])
 
     if line.flock_id and line.eggs_per_unit:
-        raise wrong("flock", "is for selling birds, and this product is eggs")
+        raise wrong("flock", msg("is for selling birds, and this product is eggs"))
     if line.flock_id and line.quantity % 1:
-        raise wrong("quantity", "must be the whole number of birds")
+        raise wrong("quantity", msg("must be the whole number of birds"))
     if line.grade_id and line.quantity % 1:
-        raise wrong("quantity", "must be whole for eggs; count a part in a smaller unit")
+        raise wrong("quantity", msg("must be whole for eggs; count a part in a smaller unit"))
 
 
 def total_of(lines: Sequence[Line]) -> int:

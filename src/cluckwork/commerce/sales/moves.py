@@ -93,7 +93,7 @@ async def void(tx: Tx, ref: Ref, data: Voiding) -> Sale:
         await _refuse_if_paid(tx, row)
     (voided,) = await posting.post(tx, [order])
     await order_changes.release(tx, order.account, row, data.reason)
-    await drawing.put_back(tx, order.id)
+    await drawing.put_back(tx, order.id, eggs_returned=data.eggs_returned)
     return sale_of(tx, order.account, voided)
 
 

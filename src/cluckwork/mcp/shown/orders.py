@@ -4,6 +4,7 @@ from cluckwork.commerce.price_list import DatedPrice
 from cluckwork.commerce.products import Product
 from cluckwork.commerce.receivables.summary import SalesGroup
 from cluckwork.commerce.tax_rates import TaxRate
+from cluckwork.costs.tax_summary import RateTotal
 from cluckwork.oversight.history import Facts
 
 SHOWN_TEXT: dict[type, str] = {
@@ -12,6 +13,7 @@ SHOWN_TEXT: dict[type, str] = {
     Product: "name grade unit tax_rate",
     DatedPrice: "product customer unit",
     TaxRate: "name",
+    RateTotal: "tax_rate",
     Facts: "invoice_number route tax_rate",
     Order: "reference invoice_number customer",
     OrderLine: "product unit",

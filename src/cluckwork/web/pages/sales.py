@@ -140,7 +140,7 @@ async def _quote(form: Form, given: dict[str, Any]) -> quotes.Quote:
 def _typed_lines(form: Form) -> list[Line]:
     names = (*_LINE, "line_was")
     columns = zip_longest(*map(form.fields.getlist, names), fillvalue="")
-    rows = [
+    rows: list[Line] = [
         {n: Typed(str(text).strip()) for n, text in zip(names, row, strict=True)} for row in columns
     ]
     return [row for row in rows if any(row[name] for name in _LINE)]

@@ -14,7 +14,7 @@ async def list_prices(ctx: Context, args: price_list.PriceQuery) -> Page[price_l
     return await price_list.page(ctx, args)
 
 
-@tools.write(mirrors=["save_prices"], destructive=True, holds=["unusual"])
+@tools.write(mirrors=["save_price"], destructive=True, holds=["unusual"])
 async def save_prices(ctx: Context, args: price_list.NewPrices) -> price_list.SavedPrices:
     """Set a product's price from a day, for everyone or for one customer. An order takes the price
     of its own date; those already taken keep theirs. Returns the prices."""

@@ -1,5 +1,8 @@
 from cluckwork.commerce.tax_rates import TaxRateFields, tax_rates
-from cluckwork.core.access import ADMIN_ONLY, ANY_ROLE, FARM_MANAGE
+from cluckwork.core.access import ADMIN_ONLY, ANY_ROLE, FARM_MANAGE, SALES_ACCESS
+from cluckwork.core.context import Context
+from cluckwork.core.inputs import Dates
+from cluckwork.costs import tax_summary
 from cluckwork.mcp.factories import list_tool, save_tool
 from cluckwork.mcp.registry import Tools
 
@@ -14,3 +17,10 @@ save_tool(
     """Add or change tax rates, then give products theirs with cluckwork_save_products. Returns
     each one's id and outcome. Orders already taken keep their rates.""",
 )
+
+
+@tools.read(policy=SALES_ACCESS, mirrors=["read_tax_summary"], toolsets=["sales", "costs"])
+async def read_tax_summary(ctx: Context, args: Dates) -> tax_summary.TaxSummary:
+    """What tax do I owe? Returns net and tax by rate for date_from to date_to (default this month
+    so far): sales less credit notes, then purchases and tax_due (null without costs:read)."""
+    return await tax_summary.read(ctx, args)
