@@ -99,8 +99,5 @@ def debt_by_customer(debtors: Sequence[CustomerAging]) -> Chart:
         heading=msg("Customer"),
         measure="money",
         places=[each.customer for each in debtors],
-        series=[
-            Series(msg("Owed"), [each.outstanding for each in debtors]),
-            Series(msg("Overdue"), [each.overdue for each in debtors]),
-        ],
+        series=[Series(msg("Owed"), [each.outstanding for each in debtors])],
     )
