@@ -63,6 +63,12 @@ def upgrade() -> None:
     ):
         op.add_column("farms", column)
     op.alter_column("farms", "own_corrections", server_default=sa.text("true"))
+    op.create_index(
+        "audit_events_own_corrections",
+        "audit_events",
+        ["farm_id", "id"],
+        postgresql_where=sa.text("after ? 'own_correction'"),
+    )
     renamed = ", ".join(f"('{old}', '{new}')" for old, new in OPERATIONS.items())
     op.execute(
         f"UPDATE idempotency_keys SET operation = n.new FROM (VALUES {renamed}) n (old, new) "

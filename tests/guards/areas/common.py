@@ -11,6 +11,7 @@ ROWS = [
     Row("OMSWR", READ, "GET /farm", "get_farm"),
     Row("O....", MANAGE, "PATCH /farm", "update_farm", {"version": "@farm_version", "name": "Two"}),
     Row("OM...", READ, "GET /audit"),
+    Row("OMSWR", READ, "GET /today", "read_today"),
     Row("OMSWR", DETAILS, "GET /details", "read_details", {"kind": "flock", "ids": ["@flock"]}),
     Row("OMS..", DETAILS, "GET /details", "read_details", {"kind": "payment", "ids": ["@payment"]}),
     Row("OM...", MANAGE, "POST /farm/close", "close_books", {"through": "2020-01-31"}),
@@ -35,7 +36,7 @@ REVIEWED_TEXT = {
         "scopes",
         "missing_scopes",
     ),
-    *("next_cursor", "action", "changed", "blocked_by", "message", "warning"),
+    *("next_cursor", "action", "changed", "blocked_by", "message", "warning", "topic"),
 }
 # One record's moves are few by design, and details are of the ids given.
 NOT_PAGED = {"cluckwork_list_allowed_transitions", "cluckwork_read_details"}

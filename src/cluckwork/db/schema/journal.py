@@ -18,6 +18,7 @@ audit_events = farm_table(
     optional("after", JSONB),
     created_at(),
     index("audit_events_by_record", "record_id", "id"),
+    index("audit_events_own_corrections", "id", where="after ? 'own_correction'"),
     index("audit_events_by_kind", "kind", "id"),
     index("audit_events_by_user", "user_id", "id", where="user_id IS NOT NULL"),
     index("audit_events_by_app", "connection_id", "id", where="connection_id IS NOT NULL"),

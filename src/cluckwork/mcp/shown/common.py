@@ -5,6 +5,7 @@ from cluckwork.identity.farms import FarmSettings
 from cluckwork.oversight.details import Details, TypedText
 from cluckwork.oversight.farm import Overview
 from cluckwork.oversight.history import Facts, HistoryEvent
+from cluckwork.oversight.today import Attention
 from cluckwork.oversight.transitions import Transition
 
 SHOWN_TEXT: dict[type, str] = {
@@ -13,6 +14,7 @@ SHOWN_TEXT: dict[type, str] = {
     SavedItem: "name",
     FarmSettings: "name currency timezone locale",
     Overview: "user scopes missing_scopes",
+    Attention: "topic message",
     Details: "warning",
     TypedText: "field text",  # The one exception, under a scope of its own.
     HistoryEvent: "action user app changed",

@@ -4,6 +4,8 @@ from cluckwork.core.inputs import Input
 from cluckwork.identity import farms
 from cluckwork.mcp.factories import update_tool
 from cluckwork.mcp.registry import EVERY_TOOLSET, Tools
+from cluckwork.mcp.views import today as today_view
+from cluckwork.oversight import today
 from cluckwork.oversight.closed_periods import ClosedPeriod, Closing, close
 from cluckwork.oversight.farm import Overview, overview
 
@@ -40,3 +42,11 @@ async def close_books(ctx: Context, args: Closing) -> ClosedPeriod:
     """Month end: no money dated on or before this day can then be added, changed or voided. Only
     an owner reopens. Returns the date."""
     return await close(ctx, args)
+
+
+@tools.read(policy=ANY_ROLE, mirrors=["read_today"], view=today_view.panel)
+async def read_today(ctx: Context, args: Input) -> today.Briefing:
+    """What needs me today? Returns it for the user's role, urgent first: missing entries,
+    deliveries, shortages, newly overdue debts, bills, low feed, flock warnings, old eggs, bank
+    lines, staff's corrections and a failed backup."""
+    return await today.read(ctx)

@@ -3,9 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
+from decimal import Decimal
 from typing import Literal
 
 from cluckwork.core.inputs import Input
+from cluckwork.core.messages import Message, msg
+from cluckwork.core.notices import short
 from cluckwork.core.service import reports
 from cluckwork.core.transaction import Tx
 from cluckwork.core.values import Id
@@ -20,6 +23,18 @@ STALE_DAYS = 7  # Figures older than this are no longer news.
 Sign = Literal["fall_in_lay", "rise_in_deaths", "fall_in_feed", "fall_in_water"]
 Measure = Literal["hen_day_rate", "deaths_a_day", "feed_grams_per_bird", "water_ml_per_bird"]
 
+_TOLD = {
+    "fall_in_lay": msg("{flock} has laid {now}% since {day}, against its usual {usual}%."),
+    "rise_in_deaths": msg(
+        "{flock} has lost {now} birds a day since {day}, against its usual {usual}."
+    ),
+    "fall_in_feed": msg(
+        "{flock} has eaten {now} g a bird since {day}, against its usual {usual} g."
+    ),
+    "fall_in_water": msg(
+        "{flock} has drunk {now} ml a bird since {day}, against its usual {usual} ml."
+    ),
+}
 _FEED = f"""
     SELECT flock_id, array_agg(day - CAST(:today AS date)) AS days, array_agg(kg) AS kg FROM (
         SELECT flock_id, day, CAST(sum(kg) AS float8) AS kg FROM {FEED_KG} f
@@ -41,6 +56,12 @@ class FlockWarning:
     measure: Measure
     usual: float
     recent: float
+
+    def told(self) -> Message:
+        scale = 100 if self.sign == "fall_in_lay" else 1
+        now, usual = (Decimal(f"{scale * each:.1f}") for each in (self.recent, self.usual))
+        figures = {"flock": short(self.flock), "day": self.since, "now": now, "usual": usual}
+        return Message(_TOLD[self.sign].template, figures)
 
 
 @dataclass(slots=True)

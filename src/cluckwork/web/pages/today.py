@@ -6,17 +6,14 @@ from uuid import UUID
 
 from fastapi import Request, Response
 
-from cluckwork.commerce.customers import customers
-from cluckwork.commerce.orders import records as orders
 from cluckwork.commerce.payments import takings
-from cluckwork.commerce.products import products
 from cluckwork.commerce.receivables import aging, summary
 from cluckwork.core.access import ADMIN_ONLY, ANY_ROLE, SALES_ACCESS
 from cluckwork.core.context import Context
-from cluckwork.core.named import NameQuery
+from cluckwork.costs.profit import report as profit
+from cluckwork.oversight import first_steps
+from cluckwork.oversight import today as briefing
 from cluckwork.production import report
-from cluckwork.production.entries import records as entries
-from cluckwork.production.flocks import flocks
 from cluckwork.production.stock import levels
 from cluckwork.web import charts
 from cluckwork.web.formats import exact
@@ -34,16 +31,16 @@ router = page_router()
 @router.get("/", dependencies=reading(ANY_ROLE))
 async def today_page(request: Request, ctx: Ctx) -> Response:
     today = ctx.farm.today()
-    if ctx.caller.may(ADMIN_ONLY) and await _is_new(ctx):
-        named = (flocks, products, customers)
-        has = {r.kind.name: (await r.page(ctx, NameQuery(limit=1))).items for r in named}
-        return render(request, "today/first_steps.html", has=has)
-    unrecorded = report.ProductionQuery(date_from=today, missing_only=True, limit=LIST_ROWS)
+    steps = await first_steps.read(ctx) if ctx.caller.may(ADMIN_ONLY) else None
+    if steps and not (steps.order or steps.entry):
+        return render(request, "today/first_steps.html", steps=steps)
     return render(
         request,
         "today/today.html",
         today=today,
-        unrecorded=await report.read(ctx, unrecorded),
+        steps=steps,
+        notices=await briefing.notices(ctx),
+        profit=(await profit.read(ctx, profit.ProfitQuery(limit=1))).totals if steps else None,
         stock=await levels.read(ctx, levels.StockQuery()),
         **await laying(ctx),
         **await _money(ctx) if ctx.caller.may(SALES_ACCESS) else {},
@@ -70,10 +67,3 @@ async def _money(ctx: Context) -> dict[str, Any]:
         "sales": sales.totals,
         "sales_chart": charts.weekly_sales(ctx.farm, sales),
     }
-
-
-async def _is_new(ctx: Context) -> bool:
-    return not (
-        (await orders.page(ctx, orders.OrderQuery(limit=1))).items
-        or (await entries.page(ctx, entries.EntryQuery(limit=1))).items
-    )
