@@ -79,6 +79,7 @@ async def test_each_view_shows_its_figures_and_fits_a_phone(farm, show, node_cli
             ("read_production", {"group_by": "day"}, ["Eggs 3,375", "Laying rate 84.4%"]),
             ("read_production", {}, ["84.4% 85.0%"]),
             ("read_production", {"group_by": "grade"}, ["Large 3,375"]),
+            ("read_profit", weeks | {"group_by": "month"}, ["Profit $1,630.50"]),
         ]
     ):
         view = await show(tool, theme, **arguments)
