@@ -21,7 +21,7 @@ _SEAL_BYTES = 6
 
 class PageQuery(Input):
     limit: Annotated[int, Field(ge=1, le=100), Whole] = Field(50, description="Most rows.")
-    cursor: str | None = Field(None, max_length=4000, description="A next_cursor.")
+    cursor: str | None = Field(None, max_length=4000, description="next_cursor")
 
 
 @dataclass(slots=True)

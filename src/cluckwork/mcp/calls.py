@@ -27,10 +27,10 @@ MAX_PAGE_BYTES = 40_000  # Some clients move a reply of 50,000 characters out of
 class WriteOptions(Input):
     """Most tools repeat these descriptions, so the server's instructions say the rest."""
 
-    idempotency_key: IdempotencyKey = Field(description="Unique; reuse to retry.")
+    idempotency_key: IdempotencyKey = Field(description="Unique per write.")
     dry_run: bool = Field(False, description="Preview.")
-    allow_duplicate: bool = Field(False, description="If held and user agrees.")
-    allow_unusual: bool = Field(False, description="If held and user agrees.")
+    allow_duplicate: bool = Field(False, description="If user agrees.")
+    allow_unusual: bool = Field(False, description="If user agrees.")
 
 
 class ServedTool:

@@ -63,7 +63,7 @@ def _plain(schema: Schema) -> Schema:
     for bound in ("minimum", "maximum"):
         if abs(schema.get(bound, 0)) > _LARGEST_BOUND_SHOWN:
             del schema[bound]
-    if schema.get("minimum") in (0, 1) and "maximum" not in schema:  # Plainly a count.
+    if schema.get("minimum") in (0, 1):  # Plainly a count.
         del schema["minimum"]
     return {key: value for key, value in schema.items() if key not in _UNINFORMATIVE}
 

@@ -34,10 +34,10 @@ def save_tool(
         "version": (Version | None, Field(None, description="A stale one fails.")),
     }
     item = model_with("Item", fields, keys | _clear_field(optional))
-    batch = Field(min_length=1, max_length=MAX_BATCH, description="Only the fields to set.")
+    batch = Field(min_length=1, max_length=MAX_BATCH, description="Fields to set.")
     match_on = Field(
         "name",
-        description="With no id: `name` updates or creates, `none` always creates, `id` refuses.",
+        description="`name` updates or adds, `none` adds, `id` only updates.",
     )
     shape = {"items": (list[item], batch), "match_on": (MatchOn, match_on)}  # type: ignore[valid-type]
     saved = Saved[records.view]  # type: ignore[name-defined]
@@ -75,7 +75,7 @@ def _clear_field(names: Sequence[str]) -> dict[str, Any]:
     """Clients send null for what they mean to leave alone, so clearing is asked for by name."""
     if not names:
         return {}
-    described: Any = Field([], description=f"Fields to empty: {spelled(names)}.")
+    described: Any = Field([], description=f"To empty: {spelled(names)}.")
     return {"clear": (list[choice(names)], described)}  # type: ignore[misc]
 
 
