@@ -29,7 +29,7 @@ async def read_cash(
 async def list_account_movements(
     ctx: Ctx, id: UUID, query: Annotated[position.MovementQuery, Query()]
 ) -> Page[position.AccountMovement]:
-    """List all money into and out of one account, and its counts, newest first."""
+    """List all money into and out of one account, newest first."""
     return await position.movements(ctx, id, query)
 
 

@@ -24,7 +24,7 @@ LATEST_SHOWN = 20
 
 def _name(table: str, column: str, of: str) -> str:
     return f"""(SELECT n.name FROM {of} x JOIN {table} n ON n.farm_id = :farm AND n.id = x.{column}
-                WHERE x.farm_id = :farm AND x.id = m.id)"""
+                WHERE x.farm_id = :farm AND x.id = m.record_id)"""
 
 
 _MOVEMENTS = Listing(
@@ -34,16 +34,9 @@ _MOVEMENTS = Listing(
                WHEN 'supplier_payment' THEN {_name("suppliers", "supplier_id", "supplier_payments")}
                WHEN 'expense' THEN {_name("expense_categories", "category_id", "expenses")}
            END AS name,
-           (SELECT kind FROM cash_movements WHERE farm_id = :farm AND id = m.id) AS cash_kind
-        FROM (SELECT record_id AS id, kind, day, entered_at, amount_minor FROM account_movements
-              WHERE farm_id = :farm AND account_id = :account
-              UNION ALL
-              SELECT id, 'cash_movement', movement_date, coalesce(counted_at, '9999-01-01Z'),
-                     amount_minor
-              FROM cash_movements WHERE farm_id = :farm AND account_id = :account
-               AND kind = 'count' AND status = 'recorded') m
-        WHERE true""",
-    {"m.day": date, "m.entered_at": datetime, "m.id": UUID},
+           (SELECT kind FROM cash_movements WHERE farm_id = :farm AND id = m.record_id) AS cash_kind
+        FROM account_movements m WHERE m.farm_id = :farm AND m.account_id = :account""",
+    {"m.day": date, "m.entered_at": datetime, "m.record_id": UUID},
     {"date_from": "m.day >= :date_from", "date_to": "m.day <= :date_to"},
     descending=True,
 )
@@ -67,15 +60,16 @@ class AccountBalance:
     kind: AccountKind
     balance: Money
     counted_on: date | None  # Without a count, the balance starts from nothing.
+    count_id: Id | None
 
 
 @dataclass(slots=True)
 class AccountMovement:
     id: Id  # Of the record that moved the money.
     kind: MovedBy
-    cash_kind: Literal["transfer", "count", "drawing", "deposit"] | None
+    cash_kind: Literal["transfer", "drawing", "deposit"] | None
     date: date
-    direction: Literal["in", "out"] | None  # A count has none.
+    direction: Literal["in", "out"]
     amount: Money
     name: str | None  # The customer, the supplier or the category.
 
@@ -101,6 +95,7 @@ async def position(tx: Tx, query: CashQuery) -> CashPosition:
             kind=row["kind"],
             balance=tx.money(row["balance_minor"]),
             counted_on=row["counted_on"],
+            count_id=row["count_id"],
         )
         for row in rows
         if only or row["status"] == "active" or row["balance_minor"]
@@ -111,7 +106,7 @@ async def position(tx: Tx, query: CashQuery) -> CashPosition:
 
 
 async def _movements(tx: Tx, account_id: UUID, query: MovementQuery) -> Page[AccountMovement]:
-    """Newest first, counts included."""
+    """Newest first. A count moves no money, so it is not among them."""
     access.require_role(tx)
     await money_accounts.find(tx, account_id)
     dates = query.model_dump(include={"date_from", "date_to"})
@@ -120,15 +115,11 @@ async def _movements(tx: Tx, account_id: UUID, query: MovementQuery) -> Page[Acc
 
 def _movement(tx: Tx, row: Row) -> AccountMovement:
     return AccountMovement(
-        id=row["id"],
+        id=row["record_id"],
         kind=row["kind"],
         cash_kind=row["cash_kind"],
         date=row["day"],
-        direction=None
-        if row["cash_kind"] == "count"
-        else "in"
-        if row["amount_minor"] > 0
-        else "out",
+        direction="in" if row["incoming"] else "out",
         amount=tx.money(abs(row["amount_minor"])),
         name=row["name"],
     )

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, PlainSerializer, WithJsonSchema
 
 from cluckwork.core.inputs import MAX_COUNT
+from cluckwork.core.messages import msg
 from cluckwork.core.money import PositiveAmount
 from cluckwork.core.text import name_key
 
@@ -24,7 +25,7 @@ _LITRES = {**dict.fromkeys(["l", "litre", "liter"], Decimal(1)), "ml": Decimal("
 
 def _ordinary(quantity: Decimal) -> Decimal:
     if quantity > MAX_COUNT or quantity != round(quantity, 3):
-        raise ValueError(f"must be at most {MAX_COUNT}, with at most three decimals")
+        raise ValueError(msg("must be at most {most}, with at most three decimals", most=MAX_COUNT))
     return quantity
 
 

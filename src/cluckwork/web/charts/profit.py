@@ -1,6 +1,8 @@
 """The charts of the profit report."""
 
 from collections.abc import Sequence
+from decimal import Decimal
+from itertools import dropwhile
 
 from cluckwork.core.context import Farm
 from cluckwork.core.messages import Message, msg
@@ -12,6 +14,8 @@ _COSTS = msg("Costs")
 
 
 def by_month(farm: Farm, months: Sequence[ProfitGroup]) -> Chart:
+    """The months before the first sale or cost are left out."""
+    months = list(dropwhile(_is_empty, months)) or months[-1:]
     return Chart(
         title=msg("Profit"),
         heading=HEADINGS["month"],
@@ -24,6 +28,10 @@ def by_month(farm: Farm, months: Sequence[ProfitGroup]) -> Chart:
         ],
         unfinished=any(each.date_to and each.date_to >= farm.today() for each in months),
     )
+
+
+def _is_empty(month: ProfitGroup) -> bool:
+    return not any(each and Decimal(each.amount) for each in (month.sales, month.costs))
 
 
 def costs_by_name(groups: Sequence[ProfitGroup], unnamed: Message) -> Chart:

@@ -30,7 +30,7 @@ async def _movements(form: Form, account: MoneyAccount) -> dict[str, Any]:
     page = await form.find(
         lambda ctx, query: position.movements(ctx, account.id, query), position.MovementQuery
     )
-    return {"balance": now.items[0].balance, "page": page}
+    return {"held": now.items[0], "page": page}
 
 
 add_named_pages(router, money_accounts, NewAccount, AccountPatch, ADMIN_ONLY, for_record=_movements)
