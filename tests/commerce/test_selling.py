@@ -91,6 +91,9 @@ async def test_a_payment_with_a_backdated_sale_can_be_dated_today(shop, maria):
     dated = await shop.sell(maria, "6", order_date=earlier, payment=CASH | {"payment_date": today})
     assert [each["payment"]["payment_date"] for each in (plain, dated)] == [earlier, today]
     assert amount(dated, "outstanding") == "0.00"
+    await shop.deposit(maria, "4", payment_date=shop.farm.day(-5))
+    await shop.sell(maria, "7", order_date=earlier, payment=CASH | {"payment_date": today})
+    assert await shop.owed_by(maria) == "-4.00"
 
 
 async def test_a_payment_can_take_only_what_credit_leaves_or_keep_its_surplus(shop, maria):

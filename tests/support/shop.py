@@ -2,11 +2,10 @@
 
 from dataclasses import dataclass
 
-from cluckwork.commerce import checks
-from cluckwork.core.service import reads
+from cluckwork.oversight.verification import verify
 from tests.support.farm import Client, Farm
 
-differences = reads(checks.differences)
+differences = verify
 
 
 def amounts(record, *names):

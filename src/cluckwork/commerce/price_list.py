@@ -31,6 +31,17 @@ _REPLACED_ON = f"""
     CASE WHEN p.customer_id IS NULL THEN ({_LATER} customer_id IS NULL)
          ELSE ({_LATER} customer_id = p.customer_id) END
 """
+_EVERY_PRICE = f"""(
+    SELECT farm_id, id, product_id, customer_id, date_from, price_minor FROM prices
+    UNION ALL
+    SELECT farm_id, id, id, NULL, DATE '{EARLIEST}', price_minor FROM products
+    WHERE price_minor IS NOT NULL)
+"""
+_IN_FORCE = f"""
+    (p.product_id, coalesce(p.customer_id, p.product_id), p.date_from) IN (
+        SELECT product_id, coalesce(customer_id, product_id), max(date_from) FROM {_EVERY_PRICE} e
+        WHERE farm_id = :farm AND date_from <= :day GROUP BY product_id, customer_id)
+"""
 _PRICES = f"""
     SELECT p.*, {_REPLACED_ON} AS replaced_on,
            (SELECT name FROM products WHERE farm_id = :farm AND id = p.product_id) AS product,
@@ -38,11 +49,7 @@ _PRICES = f"""
             LEFT JOIN units u ON u.farm_id = :farm AND u.id = r.unit_id
             WHERE r.farm_id = :farm AND r.id = p.product_id) AS unit,
            (SELECT name FROM customers WHERE farm_id = :farm AND id = p.customer_id) AS customer
-    FROM (SELECT farm_id, id, product_id, customer_id, date_from, price_minor FROM prices
-          UNION ALL
-          SELECT farm_id, id, id, NULL, DATE '{EARLIEST}', price_minor FROM products
-          WHERE price_minor IS NOT NULL) p
-    WHERE p.farm_id = :farm
+    FROM {_EVERY_PRICE} p WHERE p.farm_id = :farm
 """
 _ONE = f"""
     {_PRICES} AND p.product_id = :product AND p.date_from = :day
@@ -55,7 +62,7 @@ _LISTING = Listing(
     {
         "product": "p.product_id = :product",
         "customer": "p.customer_id = :customer",
-        "day": f"p.date_from <= :day AND coalesce({_REPLACED_ON} > :day, true)",
+        "day": _IN_FORCE,
     },
     descending=True,
 )
@@ -68,8 +75,8 @@ class NewPrice(Input):
     customer: Ref | None = Field(
         None, validation_alias="customer_id", description="Name or id. Default: the list price."
     )
-    back_to_list: bool = Field(False, description="In place of a price: end the customer's own.")
-    remove: bool = Field(False, description="In place of a price: delete the one of date_from.")
+    back_to_list: bool = Field(False, description="End the customer's own price.")
+    remove: bool = Field(False, description="Delete the price of date_from.")
 
     @model_validator(mode="after")
     def _one_change(self) -> Self:
@@ -82,7 +89,7 @@ class NewPrice(Input):
 
 class NewPrices(Input):
     items: Annotated[list[NewPrice], Field(min_length=1, max_length=MAX_BATCH)] = Field(
-        description="One for each product, customer and first day."
+        description="The prices."
     )
 
 

@@ -45,15 +45,13 @@ LineQuantity = Annotated[
 
 class NewLine(Input):
     product: Ref = Field(validation_alias="product_id", description="Name or id.")
-    quantity: LineQuantity = Field(description="Whole for eggs; else up to 3 decimals.")
+    quantity: LineQuantity = Field(description="Whole for eggs.")
     unit: Ref | None = Field(None, description="Such as `tray`. Default: the product's unit.")
     unit_price: Amount | None = Field(None, description="For one unit, if not the usual price.")
 
 
 class SoldLine(NewLine):
-    flock: Ref | None = Field(
-        None, validation_alias="flock_id", description="When selling birds: their flock."
-    )
+    flock: Ref | None = Field(None, validation_alias="flock_id", description="Of birds sold.")
 
 
 NewLines = Annotated[list[NewLine], Field(min_length=1, max_length=MAX_LINES)]

@@ -53,7 +53,7 @@ _LISTING = Listing(
 class OrderQuery(Dates, PageQuery):
     order: Ref | None = Field(
         None,
-        description="An id, or all or part of an invoice number, reference or imported number.",
+        description="An id, or all or part of a number or reference.",
     )
     customer: CustomerFilter = None
     status: Status | None = Field(

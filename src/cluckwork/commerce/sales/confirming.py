@@ -27,13 +27,13 @@ class PaidNow(Input):
     method: ReceivedBy = "other"
     reference: Text | None = Field(None, description="Such as a receipt number.")
     payment_date: Day | None = Field(None, description="Default: the order's date.")
-    use_credit: bool = Field(False, description="With no amount: only what their credit leaves.")
+    use_credit: bool = Field(False, description="Default amount less credit.")
     keep_surplus_as_credit: bool = Field(False, description="Accept more than the total.")
 
 
 class Confirming(limits.Discounted):
     payment: PaidNow | None = Field(None, description="Money taken now. Not for workers.")
-    allow_expired: bool = Field(False, description="Also sell eggs past their date (managers).")
+    allow_expired: bool = Field(False, description="Sell eggs past their date.")
 
 
 @dataclass(slots=True)

@@ -28,8 +28,8 @@ from cluckwork.db.connection import Row
 
 class CorrectedPrice(Input):
     product: Ref = Field(validation_alias="product_id", description="Name or id.")
-    unit_price: Amount = Field(description="For one of the unit that it was sold in.")
-    line: Quantity | None = Field(None, description="From 1, if the product is on several lines.")
+    unit_price: Amount = Field(description="For the unit sold.")
+    line: Quantity | None = Field(None, description="From 1, if on several.")
 
 
 class Correction(limits.Discounted, WithReason):

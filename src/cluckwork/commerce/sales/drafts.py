@@ -24,7 +24,7 @@ class DraftPatch(Discounted, Partial):
     version: Version
     customer: Ref | None = Field(None, validation_alias="customer_id", description="Name or id.")
     lines: SoldLines | None = Field(
-        None, description="Replaces all lines. One with the same product and unit keeps its price."
+        None, description="Replaces all lines. The same goods keep their price."
     )
     order_date: Day | None = Field(None, description="May be ahead.")
     due_date: Day | None = Field(None, description="When payment is due.")

@@ -41,13 +41,12 @@ class NewSale(Confirming):
     customer: Ref | None = Field(
         None,
         validation_alias="customer_id",
-        description="Name or id. None for a walk-in, who pays in full.",
+        description="Name or id. Omit for a walk-in, paid in full.",
     )
     lines: SoldLines | None = Field(None, description="What is sold.")
     repeat: Ref | None = Field(
         None,
-        description="In place of lines, at current prices: those of an order (id or number), "
-        "or of the customer's `last`.",
+        description="An order's number, or `last`: its lines at current prices.",
     )
     order_date: Day | None = Field(None, description="Default today. A draft may be dated ahead.")
     due_date: Day | None = Field(None, description="Default: by the customer's terms.")

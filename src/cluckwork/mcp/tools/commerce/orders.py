@@ -34,11 +34,10 @@ async def list_sales_orders(ctx: Context, args: records.OrderQuery) -> Page[reco
 
 @tools.write(mirrors=["create_sales_order"], holds=["duplicate", "unusual"])
 async def record_sale(ctx: Context, args: SaleArgs) -> Sale:
-    """Sell in one step, also to a walk-in: price the lines, draw the eggs and take any payment. Or
-    hold the order as a draft for a later day. Returns the order and, except to workers, what the
-    customer now owes, their credit left and any limit exceeded. To ask whether a customer can take
-    more on credit or at a discount, use dry_run (with any discount_reason). Product names are in
-    cluckwork_list_products."""
+    """Sell in one step: price the lines, draw the eggs and take any payment. Or hold a draft for a
+    later day. Returns the order and, except to workers, what the customer now owes, their credit
+    left and any limit exceeded. To ask whether a customer can take more on credit or at a discount,
+    use dry_run (with any discount_reason). Product names are in cluckwork_list_products."""
     return await selling.record_sale(ctx, args)
 
 
