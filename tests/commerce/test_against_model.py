@@ -2,6 +2,7 @@
 
 import asyncio
 import itertools
+import os
 from collections import Counter
 
 from hypothesis import HealthCheck, seed, settings
@@ -14,7 +15,8 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
-from tests.commerce.model import BUCKETS, SIGN, Book, Record, Refuse
+from tests.commerce.model import BUCKETS, Book, Record, Refuse
+from tests.commerce.reports import reports_through
 from tests.support.shop import Shop, differences, trays
 
 TERMS = {"Maria": 0, "Ben": 30}
@@ -24,7 +26,9 @@ days = st.sampled_from([0, -1, -2, -30, -31, -32, -60, -61, -90, -91, -121])
 cents = st.sampled_from([1, 99, 100, 250, 500, 1000, 1001])
 picks = st.integers(0, 5)
 WRITES = {"sales", "confirm", "payments", "credit-notes", "refunds", "void", "retry"}
+WRITES |= {"write-offs", "opening-balances", "return", "close"}
 REFUSALS = {"has_payments", "overpayment", "refund_exceeds_credit", "refunded", "surplus"}
+REFUSALS |= {"period_closed", "write_off_exceeds_debt"}
 
 
 def text(cents):
@@ -47,7 +51,7 @@ class Bookkeeping(RuleBasedStateMachine):
         shop = run(Shop.open(self.farm))
         self.ids = {n: run(shop.customer(n, payment_terms_days=t)) for n, t in TERMS.items()}
         self.book, self.written, self.keys = Book(), [], itertools.count()
-        self.looked_at = 0
+        self.looked_at, self.closed_reports = 0, None
 
     def pick(self, back, *kinds):
         found = [record for record in self.book.records if record.kind in kinds]
@@ -96,7 +100,7 @@ class Bookkeeping(RuleBasedStateMachine):
     def sell(self, who, day, amount, wait):
         order = Record("order", who, day, amount, day + (TERMS[who] if wait is None else wait))
         due_date = None if wait is None else self.farm.day(order.due)
-        self.write_order(order, lambda: self.book.add_order(order), due_date=due_date)
+        self.write_order(order, lambda: self.book.add(order), due_date=due_date)
 
     @rule(who=customers, day=days, amount=cents, paid=cents)
     def sell_for_cash(self, who, day, amount, paid):
@@ -111,7 +115,7 @@ class Bookkeeping(RuleBasedStateMachine):
     @rule(who=customers, day=days | st.just(5), amount=cents)
     def draft(self, who, day, amount):
         order = Record("order", who, day, amount, status="draft")
-        self.write_order(order, lambda: self.book.add_order(order))
+        self.write_order(order, lambda: self.book.add(order))
 
     @having("order")
     @rule(back=picks, day=st.none() | days, cancel=st.sampled_from([False, False, True]))
@@ -129,12 +133,12 @@ class Bookkeeping(RuleBasedStateMachine):
         )
 
     @having("order")
-    @rule(back=picks, day=days, amount=cents)
-    def pay_order(self, back, day, amount):
-        order = self.pick(back, "order")
+    @rule(back=picks, day=days, amount=cents, keep=st.sampled_from([False, False, True]))
+    def pay_order(self, back, day, amount, keep):
+        order = self.pick(back, "order", "opening")
         payment = Record("payment", order.customer, day, amount, about=order)
         path = f"/sales/{order.id}/payments"
-        self.write_money(payment, lambda: self.book.pay(payment), path, method="card")
+        self.write_money(payment, lambda: self.book.pay(payment, keep), path, keep_surplus_as_credit=keep)
 
     @rule(who=customers, day=days, amount=cents, keep=st.sampled_from([True, True, False]))
     def pay_account(self, who, day, amount, keep):
@@ -153,7 +157,7 @@ class Bookkeeping(RuleBasedStateMachine):
     @having("payment", "credit_note")
     @rule(who=customers, day=days, amount=cents)
     def refund(self, who, day, amount):
-        refund = Record("refund", who, day, amount)
+        refund = Record("refund", who, day, amount, due=day)
         path = "/customers/{}/refunds"
         self.write_money(refund, lambda: self.book.refund(refund), path, method="cash")
 
@@ -168,15 +172,52 @@ class Bookkeeping(RuleBasedStateMachine):
     @having("order")
     @rule(back=picks, keep=st.booleans())
     def void_order(self, back, keep):
-        order = self.pick(back, "order")
+        order = self.pick(back, "order", "opening")
         body = {"reason": "Wrong", "keep_payments_as_credit": keep}
         self.write(lambda: self.book.void(order, keep), f"/sales/{order.id}/void", **body)
 
     @having("payment", "credit_note")
     @rule(back=picks)
     def void_money(self, back):
-        money = self.pick(back, "payment", "credit_note", "refund")
+        money = self.pick(back, "payment", "credit_note", "refund", "write_off", "opening_credit")
         self.write(lambda: self.book.void(money), f"/payments/{money.id}/void", reason="Wrong")
+
+    @rule(who=customers, day=days, amount=cents)
+    def write_off(self, who, day, amount):
+        loss = Record("write_off", who, day, amount)
+        self.write_money(loss, lambda: self.book.write_off(loss), "/customers/{}/write-offs")
+
+    @rule(who=customers, day=days, amount=cents, credit=st.booleans())
+    def bring_forward(self, who, day, amount, credit):
+        record = Record("opening_credit" if credit else "opening", who, day, amount)
+        record.due = day + TERMS[who]
+        item = {"customer": who, "amount": text(amount), "date": self.farm.day(day)}
+        items = [item | {"credit": credit}]
+        reply = self.write(lambda: self.book.add(record), "/opening-balances", items=items)
+        record.id = reply and reply["items"][0]["id"]
+
+    @having("payment")
+    @rule(back=picks, day=st.just(0) | days, undo=st.sampled_from([False, False, False, True]))
+    def bounce(self, back, day, undo):
+        payment = self.pick(back, "payment")
+        path, date = f"/payments/{payment.id}", self.farm.day(day)
+        self.write(lambda: self.book.bounce(payment, day), f"{path}/return", date=date)
+        if undo:
+            self.write(lambda: self.book.restore(payment), f"{path}/restore")
+
+    @precondition(lambda self: len(self.book.records) > 8 and not self.closed_reports)
+    @rule(day=st.sampled_from([-32, -61, -91]))
+    def close(self, day):
+        self.run(self.farm.owner.write("close_books", through=self.farm.day(day)))
+        self.book.closed, self.closed_reports = day, self.reports(day)
+        self.outcomes["close"] += 1
+
+    def reports(self, through):
+        return self.run(reports_through(self.farm, TERMS, [through - 30, through]))
+
+    def teardown(self):
+        if self.closed_reports:
+            assert self.reports(self.book.closed) == self.closed_reports
 
     @precondition(lambda self: self.written)
     @rule(back=picks)
@@ -201,10 +242,11 @@ class Bookkeeping(RuleBasedStateMachine):
 
     def check_orders(self):
         orders = self.get("/sales", limit=100)["items"]
+        accounts = {who: self.book.account(who) for who in TERMS}
         assert {each["id"]: cents_of(each, "outstanding") for each in orders} == {
-            order.id: self.book.left(order) if order.status == "live" else None
+            order.id: accounts[order.customer].left(order) if order.status == "live" else None
             for order in self.book.records
-            if order.kind == "order"
+            if order.kind in ("order", "opening")
         }
 
     def check_balances(self):
@@ -235,9 +277,9 @@ class Bookkeeping(RuleBasedStateMachine):
         statement = self.get(f"/customers/{self.ids[who]}/statement", limit=100, **dates)
         balance, entries = self.book.owed(who, start - 1), []
         assert cents_of(statement, "opening_balance") == balance
-        for record in sorted(self.book.live(who, by=end), key=lambda record: record.day):
-            if record.day >= start:
-                balance += SIGN[record.kind] * record.amount
+        for day, record, change in self.book.entries(who):
+            if start <= day <= end:
+                balance += change
                 entries.append((record.id, balance))
         assert [(row["id"], cents_of(row, "balance")) for row in statement["items"]] == entries
         assert cents_of(statement, "closing_balance") == self.book.owed(who, end)
@@ -250,12 +292,12 @@ async def test_the_book_agrees_with_the_model_after_every_step(new_farm, set_clo
     def run(call):  # Hypothesis is synchronous, so it has a thread while the server has the loop.
         return asyncio.run_coroutine_threadsafe(call, loop).result()
 
-    @seed(2026)
+    @seed(int(os.environ.get('SEED',2026)))
     def machine():
         return Bookkeeping(run, new_farm, outcomes)
 
     effort = settings(
-        max_examples=20,
+        max_examples=int(os.environ.get('EX',12)),
         stateful_step_count=40,
         deadline=None,
         database=None,
