@@ -1,11 +1,10 @@
 """Dated allocations, returned payments, write-offs, opening balances, and credit notes' parts."""
 
-from collections import Counter
-
 import sqlalchemy as sa
 from alembic import op
 
-from cluckwork.commerce.allocations.rule import Credit, Debt, Key, allocate
+from cluckwork.commerce.allocations.comparing import same_aging
+from cluckwork.commerce.allocations.rule import Credit, Debt, allocate
 from cluckwork.db.row_security import confine_to_farm
 
 revision = "0007"
@@ -107,8 +106,8 @@ ACCOUNT = f"""
                  WHERE {THEIRS} AND status = 'recorded' AND kind = 'refund'),
            ARRAY(SELECT (id, payment_date, amount_minor, order_id) FROM payments
                  WHERE {THEIRS} AND status = 'recorded' AND kind <> 'refund'),
-           ARRAY(SELECT (debt_id, payment_id, counts_from, named, amount_minor) FROM allocations
-                 WHERE {THEIRS} AND NOT voided)
+           ARRAY(SELECT (debt_date, due_date, payment_date, counts_from, amount_minor)
+                 FROM allocations WHERE {THEIRS} AND NOT voided)
 """
 ALLOCATE = """
     INSERT INTO allocations
@@ -137,13 +136,15 @@ def upgrade() -> None:
 
 
 def _allocate_by_date(connection: sa.Connection, whose: dict[str, object]) -> None:
-    """Money was allocated in the order of entry. This uses the running version's rule, and no
-    copy of it, because that is the rule which `verify` will hold the books to."""
+    """Money was allocated in the order of entry, and is moved only where that made aging wrong.
+
+    This uses the running version's rule, and no copy, since `verify` will hold the books to it.
+    """
     debt_rows, credit_rows, stored = connection.execute(sa.text(ACCOUNT), whose).one()
     debts = {row[0]: Debt(*row) for row in debt_rows}
     credits = {row[0]: Credit(*row) for row in credit_rows}
-    allocations = allocate(debts.values(), credits.values()).allocations
-    if allocations == Counter({Key(*row[:4]): row[4] for row in stored}):
+    outcome = allocate(debts.values(), credits.values())
+    if same_aging(stored, outcome, debts, credits):
         return
     connection.execute(sa.text(f"DELETE FROM allocations WHERE {THEIRS} AND NOT voided"), whose)
     rows = [
@@ -151,7 +152,7 @@ def _allocate_by_date(connection: sa.Connection, whose: dict[str, object]) -> No
         | key._asdict()
         | {"minor": minor, "payment_date": credits[key.payment_id].day}
         | {"debt_date": debts[key.debt_id].day, "due_date": debts[key.debt_id].due_date}
-        for key, minor in allocations.items()
+        for key, minor in outcome.allocations.items()
         if minor
     ]
     if rows:

@@ -15,9 +15,10 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
+from cluckwork.oversight.verification import verify
 from tests.commerce.model import BUCKETS, Book, Record, Refuse
 from tests.commerce.reports import reports_through
-from tests.support.shop import Shop, differences, trays
+from tests.support.shop import Shop, trays
 
 TERMS = {"Maria": 0, "Ben": 30}
 # Few values, so that ties, exact payments and the edges of the buckets keep coming up.
@@ -138,7 +139,9 @@ class Bookkeeping(RuleBasedStateMachine):
         order = self.pick(back, "order", "opening")
         payment = Record("payment", order.customer, day, amount, about=order)
         path = f"/sales/{order.id}/payments"
-        self.write_money(payment, lambda: self.book.pay(payment, keep), path, keep_surplus_as_credit=keep)
+        self.write_money(
+            payment, lambda: self.book.pay(payment, keep), path, keep_surplus_as_credit=keep
+        )
 
     @rule(who=customers, day=days, amount=cents, keep=st.sampled_from([True, True, False]))
     def pay_account(self, who, day, amount, keep):
@@ -205,7 +208,7 @@ class Bookkeeping(RuleBasedStateMachine):
         if undo:
             self.write(lambda: self.book.restore(payment), f"{path}/restore")
 
-    @precondition(lambda self: len(self.book.records) > 8 and not self.closed_reports)
+    @precondition(lambda self: len(self.book.records) > 4 and not self.closed_reports)
     @rule(day=st.sampled_from([-32, -61, -91]))
     def close(self, day):
         self.run(self.farm.owner.write("close_books", through=self.farm.day(day)))
@@ -228,7 +231,7 @@ class Bookkeeping(RuleBasedStateMachine):
 
     @invariant()
     def the_books_agree(self):
-        assert self.run(differences(self.farm.ctx)) == []
+        assert self.run(verify(self.farm.ctx)) == []
         self.check_orders()
         self.check_balances()
         self.check_aging(0)
@@ -292,12 +295,12 @@ async def test_the_book_agrees_with_the_model_after_every_step(new_farm, set_clo
     def run(call):  # Hypothesis is synchronous, so it has a thread while the server has the loop.
         return asyncio.run_coroutine_threadsafe(call, loop).result()
 
-    @seed(int(os.environ.get('SEED',2026)))
+    @seed(int(os.environ.get("SEED", 2026)))
     def machine():
         return Bookkeeping(run, new_farm, outcomes)
 
     effort = settings(
-        max_examples=int(os.environ.get('EX',12)),
+        max_examples=int(os.environ.get("EX", 12)),
         stateful_step_count=40,
         deadline=None,
         database=None,

@@ -1,6 +1,7 @@
 import pytest
 
-from tests.support.shop import Shop, differences
+from cluckwork.oversight.verification import verify
+from tests.support.shop import Shop
 
 DAMAGE = {
     "UPDATE balances SET paid_minor = paid_minor + 1": "The balance of Maria",
@@ -24,8 +25,8 @@ async def test_damage_to_a_maintained_figure_is_found(farm, server, damage, find
     await shop.sell(maria, "100")
     await shop.deposit(maria, "130")
     await shop.refund(maria, "10")
-    assert await differences(farm.ctx) == []
+    assert await verify(farm.ctx) == []
 
     async with server.db.across_farms() as connection:
         await connection.execute(f"{damage} WHERE farm_id = :id", id=farm.ctx.farm.id)
-    assert finding in " ".join(await differences(farm.ctx))
+    assert finding in " ".join(await verify(farm.ctx))

@@ -4,11 +4,12 @@ import random
 
 import pytest
 
+from cluckwork.oversight.verification import verify
 from tests.commerce.model import NEVER, Book, Record
 from tests.commerce.reports import reports_through
 from tests.commerce.test_against_model import text
 from tests.support.farm import Refused
-from tests.support.shop import Shop, amounts, differences
+from tests.support.shop import Shop, amounts
 
 DAYS = [-95, -62, -61, -31, -5, -1]
 
@@ -67,7 +68,7 @@ async def type_in(farm, steps, luck=None):
             slip = await shop.sell(maria, "7", order_date=farm.day(luck.choice(DAYS)))
             await shop.move(slip, "void", reason="A slip", keep_payments_as_credit=True)
     assert not steps
-    assert await differences(farm.ctx) == []
+    assert await verify(farm.ctx) == []
     return await reports_through(farm, ["Maria"], [*DAYS, -40, 0])
 
 

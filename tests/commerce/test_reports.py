@@ -186,3 +186,52 @@ async def test_a_statement_agrees_with_the_balance_after_the_time_zone_moves_wes
     await shop.sell(maria, "40")
     await shop.set_farm(timezone="America/Chicago")
     assert await shop.owed_by(maria) == "40.00"
+
+
+async def test_aging_is_sorted_and_filtered_by_lateness(shop):
+    for name, owed, late in [("Ana", "900", 0), ("Ben", "5", 187), ("Cy", "70", 31)]:
+        await shop.sell(await shop.customer(name), owed, order_date=shop.farm.day(-late))
+    await shop.deposit(await shop.customer("Di"), "1")
+    latest = await every_item(shop.client.get, "/reports/aging", sort="latest", limit=1)
+    assert [row["customer"] for row in latest] == ["Ben", "Cy", "Ana", "Di"]
+    late = await shop.client.get("/reports/aging", min_days_overdue=31)
+    assert (column(late, "customer"), amount(late["totals"], "outstanding")) == (
+        ["Cy", "Ben"],
+        "75.00",
+    )
+    then = await shop.client.get("/reports/aging", min_days_overdue=31, as_of=shop.farm.day(-1))
+    assert column(then, "customer") == ["Ben"]
+
+
+async def test_a_statement_with_no_dates_shows_the_latest_entries(shop, maria):
+    for ago in range(30, 0, -1):
+        await shop.sell(maria, "1", order_date=shop.farm.day(-ago))
+    recent = await shop.client.tool("read_statement", customer="Maria")
+    assert (recent["date_from"], len(recent["items"])) == (shop.farm.day(-25), 25)
+    assert amounts(recent, "opening_balance", "closing_balance") == ["5.00", "30.00"]
+
+    for _ in range(26):
+        last = await shop.pay(maria, "1")
+    recent = await shop.client.tool("read_statement", customer="Maria")
+    assert (recent["items"][-1]["id"], recent["complete"]) == (last["id"], True)
+    assert amounts(recent, "opening_balance", "closing_balance") == ["29.00", "4.00"]
+
+
+async def test_records_from_tomorrow_are_not_in_todays_reports(shop, maria, set_clock):
+    set_clock("2026-06-15T02:00Z")
+    await shop.sell(maria, "100", order_date="2026-06-01")
+    await shop.pay(maria, "40")
+    await shop.set_farm(timezone="America/Los_Angeles")
+    path = f"/customers/{maria}/statement"
+    today = await shop.client.get(path, date_to="2026-06-14")
+    aging = await shop.client.get("/reports/aging", as_of="2026-06-14")
+    assert amount(today, "closing_balance") == amount(aging["totals"], "outstanding") == "100.00"
+    everything = await shop.client.get(path)
+    assert (everything["date_to"], amount(everything, "closing_balance")) == ("2026-06-15", "60.00")
+
+
+async def test_payments_are_found_by_their_reference_or_a_part_of_it(shop, maria):
+    paid = [await shop.deposit(maria, "1", reference=each) for each in ("CHQ 104", "CHQ 1042")]
+    whole = await shop.client.tool("list_payments", reference="chq104")
+    assert (column(whole, "id"), amount(whole["totals"], "net")) == ([paid[0]["id"]], "1.00")
+    assert column(await shop.client.get("/payments", reference="042"), "id") == [paid[1]["id"]]

@@ -4,10 +4,8 @@ Since the rule gives a day nothing from later records, this also shows that the 
 left no trace, and that no later write moved a closed period.
 """
 
-from collections import Counter
-from datetime import date
-
 from cluckwork.commerce import walk_in
+from cluckwork.commerce.allocations.comparing import same_aging
 from cluckwork.commerce.allocations.rule import Credit, Debt, allocate
 from cluckwork.commerce.checks import MAX_FINDINGS
 from cluckwork.core.transaction import Tx
@@ -49,17 +47,7 @@ async def differences(tx: Tx) -> list[str]:
 
 
 def _follows_the_rule(account: Row) -> bool:
-    """Records are compared by their dates, which is all that aging tells apart."""
     debts = {each[0]: Debt(*each) for each in account["debts"]}
     credits = {each[0]: Credit(*each) for each in account["credits"]}
     outcome = allocate(debts.values(), credits.values(), automatic=account["id"] != walk_in.ID)
-    rows = list(account["allocations"])
-    for key, minor in outcome.allocations.items():
-        debt, day = debts.get(key.debt_id), key.counts_from
-        debt_dates = (debt.day, debt.due_date) if debt else (day, day)
-        rows.append((*debt_dates, credits[key.payment_id].day, day, -minor))
-    difference = Counter[tuple[date, ...]]()
-    for debt_date, due_date, payment_date, counts_from, minor in rows:
-        difference[debt_date, due_date, counts_from] += minor
-        difference[payment_date, counts_from] += minor
-    return not any(difference.values())
+    return same_aging(account["allocations"], outcome, debts, credits)

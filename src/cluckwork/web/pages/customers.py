@@ -8,7 +8,14 @@ from fastapi import Query, Response
 from fastapi.responses import JSONResponse
 
 from cluckwork.commerce import merging
-from cluckwork.commerce.customers import Customer, CustomerPatch, NewCustomer, customers, list_names
+from cluckwork.commerce.customers import (
+    Customer,
+    CustomerPatch,
+    CustomerQuery,
+    NewCustomer,
+    customers,
+    list_names,
+)
 from cluckwork.commerce.orders import records as orders
 from cluckwork.commerce.payments import takings
 from cluckwork.commerce.receivables import aging, open_invoices, statement
@@ -20,6 +27,7 @@ from cluckwork.web.confirmations import confirmations
 from cluckwork.web.forms import Form, RequestForm, done, form_page
 from cluckwork.web.pages.named import add_named_pages
 from cluckwork.web.pages.records import reading
+from cluckwork.web.pages.tax import rates_in_use
 from cluckwork.web.routing import Ctx, page_router
 
 STATEMENT_DAYS = 90
@@ -73,4 +81,13 @@ async def _account(form: Form, customer: Customer) -> dict[str, Any]:
     return values
 
 
-add_named_pages(router, customers, NewCustomer, CustomerPatch, SALES_FLOW, for_record=_account)
+add_named_pages(
+    router,
+    customers,
+    NewCustomer,
+    CustomerPatch,
+    SALES_FLOW,
+    query=CustomerQuery,
+    for_form=rates_in_use,
+    for_record=_account,
+)
