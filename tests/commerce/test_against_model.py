@@ -2,7 +2,6 @@
 
 import asyncio
 import itertools
-import os
 from collections import Counter
 
 from hypothesis import HealthCheck, seed, settings
@@ -295,12 +294,12 @@ async def test_the_book_agrees_with_the_model_after_every_step(new_farm, set_clo
     def run(call):  # Hypothesis is synchronous, so it has a thread while the server has the loop.
         return asyncio.run_coroutine_threadsafe(call, loop).result()
 
-    @seed(int(os.environ.get("SEED", 2026)))
+    @seed(1)
     def machine():
         return Bookkeeping(run, new_farm, outcomes)
 
     effort = settings(
-        max_examples=int(os.environ.get("EX", 12)),
+        max_examples=14,
         stateful_step_count=40,
         deadline=None,
         database=None,

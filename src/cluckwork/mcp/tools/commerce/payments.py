@@ -62,7 +62,8 @@ async def list_order_payments(ctx: Context, args: OrderPaymentsArgs) -> Page[rec
 async def list_payments(ctx: Context, args: takings.PaymentQuery) -> takings.Payments:
     """How much money came in, and by which method? Returns payments, credit notes, refunds and
     write-offs, newest first, and totals by method (received, refunded, returned, net) for the whole
-    filter, less voided ones. Filters: customer, kind, method, status, reference, dates."""
+    filter, less voided ones. Filters: customer, kind, method, status, reference, date_from,
+    date_to."""
     return await takings.page(ctx, args)
 
 

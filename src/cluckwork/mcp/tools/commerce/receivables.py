@@ -29,7 +29,7 @@ async def list_customer_balances(
 async def read_aging(ctx: Context, args: aging.AgingQuery) -> aging.Aging:
     """Who owes me and for how long, now or on a past date? Returns totals and a page of customers,
     largest first, with what is not due, 1-30, 31-60, 61-90 and over 90 days past due, their credit
-    and their outstanding. Filters: as_of, customer, min_days_overdue."""
+    and their outstanding. Filters: as_of, customer, min_days_overdue, sort."""
     return await aging.read(ctx, args)
 
 
