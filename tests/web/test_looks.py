@@ -6,6 +6,21 @@ from cluckwork.oversight.kinds import KINDS
 from tests.support.browser import DESKTOP, PHONE, sign_in
 from tests.web.reading import shape_of
 
+# Going to each page would load its sheets and axe again, which takes longer than the checks.
+SHOW = """async (path) => {
+  const next = new DOMParser().parseFromString(await (await fetch(path)).text(), "text/html");
+  document.documentElement.style.fontSize = "";
+  document.documentElement.lang = next.documentElement.lang;
+  document.title = next.title;
+  document.body.replaceWith(next.body);
+  for (const link of next.querySelectorAll("link[rel=stylesheet]")) {
+    if (document.querySelector(`link[href="${link.getAttribute("href")}"]`)) continue;
+    await new Promise((loaded) => document.head.append(Object.assign(link, { onload: loaded })));
+  }
+  for (const { src } of next.querySelectorAll("script[src]")) {
+    if (!/sending|offline/.test(src)) await import(`${src}#${performance.now()}`);
+  }
+}"""
 UNFOLD = """
   const folded = document.querySelectorAll(".extras, .filters, li:first-child details");
   folded.forEach((each) => (each.open = true));
@@ -70,7 +85,7 @@ def layouts(paths):
 async def problems_on(page, paths, *checks):
     problems = {}
     for path in paths:
-        await page.goto(path)
+        await page.evaluate(SHOW, path)
         if found := [problem[:200] for check in checks for problem in await page.evaluate(check)]:
             problems[path] = found[:3]
     return problems
