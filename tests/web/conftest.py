@@ -4,6 +4,7 @@ from types import SimpleNamespace
 import pytest
 
 from cluckwork.identity import users
+from cluckwork.oversight.kinds import KINDS
 from tests.guards.areas import hooks
 from tests.production.steps import lay, open_shop, place, withdraw
 from tests.support.browser import Visitor
@@ -41,7 +42,10 @@ async def site(new_farm, server):
     async with AsyncExitStack() as stack:
         visitor = await stack.enter_async_context(Visitor(server))
         await visitor.sign_in(farm.owner.email)
-        yield SimpleNamespace(farm=farm, pages=await crawl(visitor), markup=MARKUP, owner=visitor)
+        # A filter leads to archived records, and no link does.
+        lists = [kind.page_path for kind in KINDS.values() if "archived" in kind.targets]
+        pages = await crawl(visitor, *(f"{path}?status=archived" for path in lists))
+        yield SimpleNamespace(farm=farm, pages=pages, markup=MARKUP, owner=visitor)
 
 
 async def _fill_the_books(farm):

@@ -57,9 +57,9 @@ def shape_of(path):
     return ID.sub("{id}", path.partition("?")[0])
 
 
-async def crawl(visitor):
+async def crawl(visitor, *also_from):
     """The response at every address that links lead to from the first page."""
-    pages, waiting = {}, ["/"]
+    pages, waiting = {}, [*also_from, "/"]
     while waiting:
         path = waiting.pop()
         if path not in pages:

@@ -30,7 +30,10 @@ async def press(page, name):
 
 async def go_to(page, section):
     link = page.get_by_role("link", name=section, exact=True)
-    if not await link.count():
+    folded = page.locator(".masthead details:visible:not([open])", has_text=section)
+    if await folded.count():
+        await folded.first.locator("summary").click()
+    elif not await link.count():
         async with page.expect_navigation():
             await page.get_by_role("link", name="More").click()
     async with page.expect_navigation():

@@ -20,7 +20,8 @@ def routes(method):
 def test_links_lead_to_every_page(site):
     unlinked = routes("GET") - {shape_of(path) for path in site.pages}
     # The script asks for names, and only a record with many changes links to its history.
-    assert {path for path in unlinked if not path.endswith("/history")} == {"/customers/names"}
+    others = sorted(path for path in unlinked if not path.endswith("/history"))
+    assert " ".join(others) == "/customers/names"
     assert {path: r.status_code for path, r in site.pages.items() if r.status_code != 200} == {}
 
 
@@ -63,7 +64,8 @@ async def test_another_farms_records_look_missing(site, farm, visit):
     for path in {shape_of(path): path for path in site.pages}.values():
         response = await neighbour.get(path)
         assert "blink" not in response.text, path
-        if ID.search(path.partition("?")[0]):
+        # Every farm has its own first money accounts, under the same ids.
+        if ID.search(path.partition("?")[0]) and "/00000000-" not in path:
             assert response.status_code == 404, path
 
 

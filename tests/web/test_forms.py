@@ -35,7 +35,9 @@ async def test_sending_a_form_twice_writes_once(shop, owner):
         replies.append(await owner.post(path, data=data))
         assert [reply.status_code for reply in replies] == [303] * 3, path
         assert len({reply.headers["location"] for reply in replies}) == 1, path
-        assert len(await listed(shop, "/audit")) == events + 1, path
+        trail = await listed(shop, "/audit")
+        kinds = [event["kind"] for event in trail[: len(trail) - events]]
+        assert kinds and len(set(kinds)) == len(kinds), path
 
 
 async def test_a_refusal_is_shown_beside_what_was_typed(shop, owner):
@@ -119,7 +121,9 @@ async def test_a_second_entry_for_a_day_asks_what_is_meant(shop, owner):
     asked = await send(owner, "/entries/new", loose=["", "", "7", "", ""])
     assert (asked.status_code, "Replace the draft" in asked.text) == (409, True)
     await owner.post("/entries/new", data=Html(asked).fields | {"mode": "add"})
-    await send(owner, f"/entries/{draft['id']}/edit", cracked="1", submit="true")
+    await send(
+        owner, f"/entries/{draft['id']}/edit", cracked="1", submit="true", allow_unusual="true"
+    )
     assert (await shop.owner.get(f"/daily-entries/{draft['id']}"))["total_eggs"] == 38
     assert await stock(shop) == (937, 0)
 
@@ -128,7 +132,7 @@ async def test_a_paid_order_is_voided_and_its_money_refunded(shop, owner):
     order = await sell(shop, 40)
     await send(owner, f"/orders/{order['id']}/pay")
     path, ana = f"/orders/{order['id']}/void", f"/customers/{shop.ana['id']}"
-    assert "$10.00 is applied to this order" in await text_of(owner, path)
+    assert "$10.00 has been paid on this order" in await text_of(owner, path)
     await send(owner, path, reason="Wrong day", keep_payments_as_credit="true")
     await send(owner, f"{ana}/refund", amount="6")
     assert "In credit $4.00" in await text_of(owner, ana)

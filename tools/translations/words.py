@@ -70,7 +70,7 @@ def _arguments_that_are_names(call: ast.Call) -> list[ast.expr]:
     match name_called(call):
         case "FieldName" | "Choice" | "words":
             return call.args
-        case "audit" | "manage" | "revoke":
+        case "audit" | "_audit" | "manage" | "revoke":
             return call.args[2:]
     return [each.value for each in call.keywords if each.arg in ("action", "field")]
 

@@ -40,11 +40,15 @@ def changes(farm: Farm, event: Any) -> list[Change]:
         )
         for name in sorted(before | after)
         if name not in _LEFT_OUT
-        and not name.endswith("_id")
+        and not _is_id(name)
         # What a new record merely lacks is no news.
         and (before.get(name) is not None or after.get(name))
     ]
     return [each for each in found if each.before != each.after]
+
+
+def _is_id(name: str) -> bool:
+    return name == "id" or name.endswith("_id")
 
 
 def _text(farm: Farm, name: str, value: Any) -> str:
@@ -71,7 +75,7 @@ def _text(farm: Farm, name: str, value: Any) -> str:
         case {"grade": grade, "eggs": eggs}:
             return f"{formats.number(farm, eggs)} {grade}"
         case dict():
-            told = {key: _text(farm, key, each) for key, each in value.items() if key != "id"}
+            told = {key: _text(farm, key, each) for key, each in value.items() if not _is_id(key)}
             return ", ".join(f"{words(key)} {text}" for key, text in told.items() if text)
         case str() if _ISO_DATE.fullmatch(value) and name.endswith(_DATES):
             return formats.day(farm, date.fromisoformat(value))

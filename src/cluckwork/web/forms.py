@@ -164,7 +164,8 @@ class Form:
 
 
 def _tidy(value: object) -> str:
-    return Typed(value.replace("\r\n", "\n").strip() if isinstance(value, str) else "")
+    text = value if isinstance(value, str) else ""
+    return Typed(text.replace("\r\n", "\n").replace("\x00", "").strip())  # Postgres stores no NUL.
 
 
 async def _form(request: Request) -> Form:

@@ -1,5 +1,6 @@
 // Small comforts. Every page works without them.
 
+const texts = document.getElementById("script-texts")?.dataset;
 const each = (selector, act, within = document) => within.querySelectorAll(selector).forEach(act);
 
 each("[data-print]", (button) => {
@@ -36,7 +37,7 @@ each("[value=add_line]", (add) => {
     each(".wrong", (problem) => problem.remove(), line);
   };
   const linesChanged = () => {
-    each(".line", (line, at) => (line.ariaLabel = `Line ${at + 1}`));
+    each(".line", (line, at) => (line.ariaLabel = `${texts.line} ${at + 1}`));
     each("output", (total) => (total.value = ""), form);
   };
   add.type = "button";
@@ -83,7 +84,7 @@ each("[data-in-place]", (form) => {
     const progress = Object.assign(document.createElement("p"), { className: "notice" });
     form.onchange();
     outcome.append(progress);
-    progress.textContent = "Reading the file…";
+    progress.textContent = texts.reading;
     const html = await fetch(location.pathname, { method: "POST", body })
       .then((reply) => reply.text())
       .catch(() => "");
@@ -92,6 +93,6 @@ each("[data-in-place]", (form) => {
     if (answer) return outcome.replaceChildren(...answer.children);
     progress.classList.add("bad");
     progress.textContent =
-      page.querySelector("[role=alert]")?.textContent ?? "That did not arrive. Reload and try again.";
+      page.querySelector("[role=alert]")?.textContent ?? texts.notArrived;
   };
 });
