@@ -23,6 +23,12 @@ COLUMNS = """
         ALTER grade_id DROP NOT NULL, ADD released uuid, ADD best_before date, ADD supplier text;
     ALTER TABLE stock_movements ADD event_id uuid
 """
+# A draft with a total and no grades can now be submitted as it is.
+UNGRADED_DRAFTS = """
+    UPDATE daily_entries e SET graded_later = true
+    WHERE status = 'draft' AND total_eggs > cracked + dirty + discarded
+      AND NOT EXISTS (SELECT FROM entry_grades WHERE farm_id = e.farm_id AND entry_id = e.id)
+"""
 TABLES = """
     CREATE TABLE stock_events (
         farm_id uuid NOT NULL, id uuid NOT NULL, grade_id uuid, kind text NOT NULL,
@@ -130,7 +136,8 @@ INDEXES = {
 
 
 def upgrade() -> None:
-    _run(COLUMNS, TABLES, EVENT_IDS, EVENTS, "ANALYZE stock_events", RECOUNTS, CHANGES)
+    _run(COLUMNS, UNGRADED_DRAFTS, TABLES)
+    _run(EVENT_IDS, EVENTS, "ANALYZE stock_events", RECOUNTS, CHANGES)
     for table in ("stock_events", "stock_changes", "treatments"):
         op.create_primary_key(op.f(f"{table}_pkey"), table, ["farm_id", "id"])
         _run(*confine_to_farm(table, "SELECT, INSERT, UPDATE"))

@@ -7,6 +7,7 @@ from uuid import UUID
 
 from pydantic import Field, model_validator
 
+from cluckwork.commerce import walk_in
 from cluckwork.core.errors import NotFound
 from cluckwork.core.inputs import EARLIEST, LATEST, Dates, Ref
 from cluckwork.core.messages import msg
@@ -25,15 +26,16 @@ _FIND_ORDER = """
     ORDER BY reference = upper(:reference) DESC LIMIT 1
 """
 # A row for each order and lot that it ever drew: what it has of it, or had when it was voided.
-_DRAWN = """
-    SELECT m.*, o.reference, o.invoice_number, o.order_date, o.customer_id,
+_DRAWN = f"""
+    SELECT m.*, o.reference, o.invoice_number, o.order_date,
+           nullif(o.customer_id, '{walk_in.ID}') AS customer_id,
            o.status = 'voided' AS voided,
            l.grade_id, l.source, l.flock_id, l.supplier, l.laid_on, l.withheld
     FROM egg_lots l, LATERAL (
         SELECT order_id, lot_id, CAST(-sum(change) AS bigint) AS eggs,
                bool_or(kind = 'sale_moved') AS moved
         FROM stock_movements
-        WHERE farm_id = :farm AND lot_id = l.id AND kind IN ('sale', 'sale_moved') {only}
+        WHERE farm_id = :farm AND lot_id = l.id AND kind IN ('sale', 'sale_moved') {{only}}
         GROUP BY order_id, lot_id) m
     JOIN orders o ON o.farm_id = :farm AND o.id = m.order_id
     WHERE l.farm_id = :farm AND l.laid_on BETWEEN :date_from AND :date_to
@@ -116,8 +118,8 @@ class Delivery:
     reference: str
     invoice_number: str | None
     order_date: date
-    customer_id: Id
-    customer: str
+    customer_id: Id | None  # Null for a walk-in, who cannot be reached.
+    customer: str | None
     eggs: int
     withheld_eggs: int
     laid_from: date

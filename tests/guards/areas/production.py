@@ -72,6 +72,7 @@ PAGES = {
     "/settings/(grades|units)/.*": "OM...",
     "/(entries|flocks|stock|stock/changes|treatments|withdrawals)(/ID(/history)?)?": "OMSWR",
     "/entries/(new|grading|ID/(edit|submit|delete|correct))|/flocks/ID/withdrawal": "OM.W.",
+    "/(flocks|stock)/ID/trace": "OMSW.",
     "/treatments/new|/stock/changes/(new|ID/void)": "OM.W.",
     "/(entries|flocks|stock|treatments|withdrawals)/.*": "OM...",
 }
@@ -157,3 +158,21 @@ async def write_up(books):
         ids["withdrawal"] = await books.write(f"{flock}/withdrawals", **dates)
     await books.write(f"/withdrawals/{mistaken}/void")
     await books.write(f"/withdrawals/{ids['withdrawal']}/correct", date_to=day(-19))
+
+
+async def fill_site(farm, markup):
+    post, texts = farm.owner.post, {"batch": markup, "note": markup}
+    flock = await post("/flocks", name="Pullets", house=markup, hatch_date="2019-09-01", **PLACED)
+    await post(
+        "/daily-entries", flock_id=flock["id"], total_eggs=9, water_litres="2.5", submit=True
+    )
+    await post(
+        "/treatments",
+        flock_id=markup,
+        product=markup,
+        waiting_days=1,
+        next_due=farm.day(9),
+        **texts,
+    )
+    await post("/stock/lots", grade_id=markup, quantity=6, source="purchase", supplier=markup)
+    await post("/stock/losses", kind="breakage", grade_id=markup, quantity=1, reason=markup)

@@ -24,7 +24,11 @@ _GIVING_FIGURES = ("created", "replaced", "added_to", "graded", "corrected")
 async def correct(tx: Tx, id: UUID, data: Correction) -> DailyEntry:
     flock, entry = await records.lock(tx, id)
     await own_corrections.require_admin_or_author(
-        tx, id, msg("correct an entry"), actions=_GIVING_FIGURES, fresh=is_recent(tx, entry.date)
+        tx,
+        id,
+        msg("correct an entry"),
+        actions=_GIVING_FIGURES,
+        fresh=is_recent(tx.today, entry.date),
     )
     if entry.status != "submitted":
         raise Conflict(

@@ -31,8 +31,8 @@ _REMEDIES = {
 }
 
 
-def is_recent(tx: Tx, day: date) -> bool:
-    return day >= tx.today - timedelta(days=1)
+def is_recent(today: date, day: date) -> bool:
+    return day >= today - timedelta(days=1)
 
 
 @writes("daily_entry.record")
@@ -78,7 +78,7 @@ async def _counts(tx: Tx, data: NewEntry, *, adding: bool) -> Counts:
 async def _record_again(
     tx: Tx, flock: Row, entry: DailyEntry, counts: Counts, data: NewEntry, columns: dict[str, Any]
 ) -> DailyEntry:
-    recent = entry.stocked and is_recent(tx, entry.date)
+    recent = entry.stocked and is_recent(tx.today, entry.date)
     modes = ["add", "replace"] if entry.status == "draft" else ["add"] if recent else []
     if data.mode not in modes:
         raise _already_recorded(entry, modes)

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from cluckwork.core.errors import NotFound
 from cluckwork.core.inputs import AnyCase, Dates
-from cluckwork.core.messages import Message, msg
+from cluckwork.core.messages import msg
 from cluckwork.core.paging import Listing, Page, PageQuery
 from cluckwork.core.service import reads
 from cluckwork.core.transaction import Tx
@@ -99,10 +99,6 @@ class DailyEntry:
         return self.counts() if self.status == "submitted" else Counts.of()
 
 
-def more_eggs_than_birds(eggs: int, birds: int) -> Message:
-    return msg("More eggs ({eggs}) than birds ({birds}). Check the units.", eggs=eggs, birds=birds)
-
-
 def show(tx: Tx, row: Row) -> DailyEntry:
     lines = [GradeLine.of(*line) for line in row["lines"]]
     counts = Counts.of(lines, **{name: row[name] for name in NUMBERS})
@@ -124,7 +120,7 @@ def show(tx: Tx, row: Row) -> DailyEntry:
         hen_day_rate=hen_day_rate(eggs, birds),
         withheld=row["withheld"],
         stocked=row["stocked"],
-        warning=str(more_eggs_than_birds(eggs, birds)) if too_many else None,
+        warning=f"More eggs ({eggs}) than birds ({birds}). Check the units." if too_many else None,
         note=row["note"],
         reason=row["reason"],
         version=row["version"],

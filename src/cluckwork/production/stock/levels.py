@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import date, timedelta
+from typing import Literal
 from uuid import UUID
 
 from pydantic import Field
@@ -88,6 +89,11 @@ class Stock(Page[GradeStock]):
     ungraded: int
     ungraded_withheld: int  # Of those, as is the next.
     ungraded_expired: int
+
+    def total(self, state: Literal["expired", "withheld"]) -> int:
+        """Graded or not."""
+        ungraded = self.ungraded_expired if state == "expired" else self.ungraded_withheld
+        return ungraded + sum(int(getattr(grade, state)) for grade in self.items)
 
 
 async def by_grade(tx: Tx, query: StockQuery) -> Stock:
