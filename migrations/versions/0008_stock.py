@@ -20,7 +20,7 @@ COLUMNS = """
         ADD birds_adjusted integer NOT NULL DEFAULT 0,
         ADD last_added text, ADD last_added_at timestamptz;
     ALTER TABLE egg_lots
-        ALTER grade_id DROP NOT NULL, ADD released uuid, ADD best_before date, ADD supplier text;
+        ALTER grade_id DROP NOT NULL, ADD switched uuid, ADD best_before date, ADD supplier text;
     ALTER TABLE stock_movements ADD event_id uuid
 """
 # A draft with a total and no grades can now be submitted as it is.

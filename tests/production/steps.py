@@ -56,8 +56,27 @@ async def correct(farm, entry, **counts):
 
 async def stock(farm, grade="Large"):
     """The grade's available and withheld eggs."""
+    return pick(await level(farm, grade), "available", "withheld")
+
+
+async def level(farm, grade="Large"):
     (row,) = [row for row in (await farm.owner.get("/stock"))["items"] if row["grade"] == grade]
-    return row["available"], row["withheld"]
+    return row
+
+
+async def buy(farm, eggs, days_ago=0, **more):
+    fields = {"grade_id": "Large", "quantity": eggs, "laid_on": farm.day(-days_ago)}
+    return await farm.owner.post("/stock/lots", **fields | more)
+
+
+async def recount(farm, lot, eggs, days_ago=0):
+    count = {"kind": "recount", "quantity": eggs, "date": farm.day(-days_ago), "reason": "Counted"}
+    return await farm.owner.post(f"/stock/lots/{lot['id']}/movements", **count)
+
+
+async def change(farm, kind, quantity, grade="Large", **more):
+    fields = {"kind": kind, "grade_id": grade, "quantity": quantity}
+    return await farm.owner.post("/stock/changes", **fields | more)
 
 
 async def lots(farm, **filters):

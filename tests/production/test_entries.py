@@ -175,3 +175,20 @@ async def test_an_archived_grade_stays_only_in_the_entries_that_have_it(farm, ho
     await farm.owner.post(f"/grades/{entry['grades'][0]['grade_id']}/archive")
     assert (await correct(farm, entry, grades=graded(12)))["total_eggs"] == 12
     assert (await refusal(lay(farm, house, 10, days_ago=1))).code == "archived"
+
+
+async def test_feed_and_water_follow_their_entry(farm, house):
+    await farm.owner.post("/supplies", name="Mash", kind="feed", unit="kg")
+
+    def fed(kg):
+        return [{"supply_id": "Mash", "quantity": kg}]
+
+    await lay(farm, house, 100, feed=fed("60"), water_litres="100.5")
+    entry = await lay(farm, house, 0, grades=[], feed=fed("50"), water_litres=20, mode="add")
+    assert (entry["feed"][0]["quantity"], entry["water_litres"]) == (110, 120.5)
+    entry = await correct(farm, entry, deaths=1)
+    assert (entry["feed"][0]["quantity"], entry["water_litres"]) == (110, 120.5)
+    entry = await correct(farm, entry, feed=[], water_litres=0)
+    assert pick(entry, "feed", "water_litres") == ([], None)
+    only_feed = lay(farm, house, 0, days_ago=1, grades=[], feed=fed("5"))
+    assert (await refusal(only_feed)).code == "invalid_input"

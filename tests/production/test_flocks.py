@@ -84,3 +84,32 @@ async def test_an_archived_flocks_draft_waits_until_the_flock_is_back(farm, hous
 
     await farm.owner.post(f"/flocks/{house['id']}/activate")
     assert (await farm.owner.post(submit))["status"] == "submitted"
+
+
+async def test_a_house_s_name_finds_its_current_flock(farm, house):
+    await lay(farm, house, 900, days_ago=9)
+    pullets = {"placement_date": farm.day(), "initial_count": 800, "hatch_date": farm.day(-119)}
+    same_name = farm.owner.write("save_flocks", items=[{"name": "House 1"} | pullets])
+    assert "give their house and no name" in (await refusal(same_name)).message
+
+    await farm.owner.post(f"/flocks/{house['id']}/deplete")
+    saved = await farm.owner.write("save_flocks", items=[{"house": "House 1"} | pullets])
+    assert saved["items"][0]["name"] == f"House 1 ({farm.day()[:7]})"
+    entry = await farm.owner.write("record_daily_entry", flock="house 1", total_eggs=9)
+    assert entry["flock_id"] == saved["items"][0]["id"]
+
+    await farm.owner.post("/flocks", name="Bantams", house="House 1", **pullets)
+    two = farm.owner.write("record_daily_entry", flock="House 1", total_eggs=9)
+    assert (await refusal(two)).code == "ambiguous_name"
+
+
+async def test_birds_sold_on_an_order_leave_their_flock_until_it_is_voided(farm, house, shop):
+    await farm.owner.post("/products", name="Spent hen", price="2.00")
+    sale = {"customer": "Ana", "confirm": True}
+    hens = {"product": "Spent hen", "flock": "House 1"}
+    order = await farm.owner.write("record_sale", lines=[hens | {"quantity": 200}], **sale)
+    assert await live_birds(farm, house) == 800
+    too_many = farm.owner.write("record_sale", lines=[hens | {"quantity": 801}], **sale)
+    assert (await refusal(too_many)).code == "too_few_birds"
+    await farm.owner.post(f"/sales/{order['id']}/void", reason="Fell through")
+    assert await live_birds(farm, house) == 1000

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import timedelta
 from uuid import UUID
 
@@ -6,9 +7,15 @@ import pytest
 from cluckwork.core.errors import Refusal
 from cluckwork.core.transaction import transaction
 from cluckwork.production.entries.counts import Counts, GradeLine
-from cluckwork.production.entries.history import PastEntry, add_history, problems
+from cluckwork.production.entries.history import (
+    PastEntry,
+    add_history,
+    doubts,
+    erase_history,
+    problems,
+)
 from cluckwork.production.grades import grades
-from tests.production.steps import correct, lay, live_birds, lots, pick, stock, withdraw
+from tests.production.steps import correct, lay, live_birds, lots, pick, stock, void, withdraw
 
 
 async def past(farm, flock, days_ago, trays=1, stocked=True, **numbers):
@@ -55,3 +62,19 @@ async def test_history_obeys_the_rules_of_a_single_entry(farm, house):
         4: "before_placement",
         5: "grades_do_not_match",
     }
+
+
+async def test_a_day_s_stated_birds_last_until_its_entry_is_erased(farm, house):
+    days = [await past(farm, house, n, stocked=False, deaths=1) for n in (60, 59, 58)]
+    days[0], days[2] = replace(days[0], birds=990), replace(days[2], birds=20)
+    async with transaction(farm.ctx) as tx:
+        assert list(await doubts(tx, days)) == [2]
+        ids = await add_history(tx, days)
+    entries = (await farm.owner.get("/daily-entries"))["items"]
+    assert [entry["opening_birds"] for entry in entries] == [20, 989, 990]
+
+    await void(farm, "/daily-entries", entries[0])
+    assert await live_birds(farm, house) == 988
+    async with transaction(farm.ctx) as tx:
+        await erase_history(tx, ids)
+    assert await live_birds(farm, house) == 1000

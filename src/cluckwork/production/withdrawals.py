@@ -123,9 +123,6 @@ async def add(tx: Tx, flock_ref: Ref, data: NewWithdrawal) -> ChangedWithdrawal:
     return await _settle(tx, id, None, "created")
 
 
-record = writes("withdrawal.add")(add)
-
-
 async def redate(tx: Tx, id: UUID, data: WithdrawalDates) -> ChangedWithdrawal:
     tx.require(ADMIN_ONLY, msg("correct a withdrawal"))
     flock, before = await _lock(tx, id)

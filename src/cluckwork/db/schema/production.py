@@ -113,7 +113,7 @@ egg_lots = farm_table(
     required("laid_on", Date),
     required("quantity", BigInteger),
     required("withheld", Boolean),
-    optional("released", Uuid),  # An id made when it last stopped being withheld.
+    optional("switched", Uuid),  # An id made when it was last withheld or released.
     optional("best_before", Date),  # Only as given. A flock's eggs follow the farm's shelf life.
     optional("supplier", Text),
     optional("note", Text),

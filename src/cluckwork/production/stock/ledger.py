@@ -33,7 +33,7 @@ _MOVE = """
     UPDATE egg_lots SET quantity = quantity + :change WHERE farm_id = :farm AND id = :lot
 """
 _SET_WITHHELD = """
-    UPDATE egg_lots SET withheld = :withheld, released = :released
+    UPDATE egg_lots SET withheld = :withheld, switched = :now
     WHERE farm_id = :farm AND id = :id
 """
 _ADJUST_LEVELS = """
@@ -114,10 +114,7 @@ async def move(tx: Tx, movements: Sequence[Movement]) -> None:
 async def switch_withheld(tx: Tx, lots: Sequence[Holding]) -> None:
     """Release those of these lots that are withheld, and withhold the others."""
     now = clock.new_id()
-    rows = [
-        {"id": lot.lot_id, "withheld": not lot.withheld, "released": now if lot.withheld else None}
-        for lot in lots
-    ]
+    rows = [{"id": lot.lot_id, "withheld": not lot.withheld, "now": now} for lot in lots]
     await tx.execute_many(_SET_WITHHELD, rows)
     leaving = [(lot.grade_id, lot.withheld, -lot.eggs) for lot in lots]
     arriving = [(lot.grade_id, not lot.withheld, lot.eggs) for lot in lots]

@@ -88,8 +88,9 @@ def _sources(shelf: Shelf, event: Event, booked: Changes) -> Iterator[tuple[Lot,
         return
     # What it took before the lot was withheld is gone, and a recall must go on finding it.
     for id, change in sorted(booked.items()):
-        if change < 0 and _set_apart(shelf.lots[id], event):
-            yield shelf.lots[id], -change
+        lot = shelf.lots[id]
+        if change < 0 and (_switched_since(lot, event) or (lot.withheld and event.kind == "sale")):
+            yield lot, -change
     for lot in _choices(shelf, event, named):
         yield lot, lot.eggs
 
@@ -102,16 +103,18 @@ def _choices(shelf: Shelf, event: Event, named: Lot | None) -> Iterator[Lot]:
         yield from (lot for lot in shelf.oldest() if lot.withheld)
         return
     fresh = (event.day, event.shelf_life_days)
-    yield from (lot for lot in shelf.fresh(*fresh) if not _set_apart(lot, event))
+    # A lot that was withheld when the event was entered is not where its eggs came from.
+    for lot in shelf.fresh(*fresh):
+        if not lot.withheld and not _switched_since(lot, event):
+            yield lot
     last_resort = shelf.fresh(*fresh) if selling else shelf.oldest()
     yield from (lot for lot in last_resort if not lot.withheld)
     if event.is_count:  # Last, so that a short count never puts withheld eggs on sale.
         yield from shelf.oldest()
 
 
-def _set_apart(lot: Lot, event: Event) -> bool:
-    """Whether the lot is withheld, or was until after the event was entered."""
-    return lot.withheld or (lot.released is not None and event.position < lot.released)
+def _switched_since(lot: Lot, event: Event) -> bool:
+    return lot.switched is not None and event.position < lot.switched
 
 
 def _give_back(shelf: Shelf, eggs: int, with_order: Mapping[UUID, int]) -> Changes:

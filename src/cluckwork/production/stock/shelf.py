@@ -17,7 +17,7 @@ class Lot:
     flock_id: UUID | None = None
     best_before: date | None = None  # Only as given for a lot with no flock.
     withheld: bool = False
-    released: UUID | None = None  # When it stopped being withheld, as an id made at that time.
+    switched: UUID | None = None  # When it was last withheld or released, as an id made then.
     eggs: int = 0
 
 

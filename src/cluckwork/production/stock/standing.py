@@ -20,7 +20,7 @@ EVENT_COLUMNS = tuple(Event.__dataclass_fields__)
 EVENTS = f"SELECT {', '.join(EVENT_COLUMNS)} FROM stock_events e WHERE farm_id = :farm"
 
 _LOTS = """
-    SELECT id, laid_on, flock_id, best_before, withheld, released, quantity AS eggs
+    SELECT id, laid_on, flock_id, best_before, withheld, switched, quantity AS eggs
     FROM egg_lots WHERE farm_id = :farm
 """
 _ON_SALE = f"""{_LOTS} AND grade_id = :grade AND quantity > 0 AND NOT withheld AND NOT EXISTS (
