@@ -90,10 +90,11 @@ DATED_ALLOCATIONS = """
         INCLUDE (named, voided);
     CREATE INDEX allocations_by_wait ON allocations (farm_id, counts_from, waited_from)
         INCLUDE (customer_id, debt_date, due_date, payment_date, amount_minor)
-        WHERE NOT voided AND waited_from < counts_from;
-    ANALYZE allocations, payments, orders
+        WHERE NOT voided AND waited_from < counts_from
 """
 
+# Statistics taken from a small book would have Postgres scan whole tables while it grows.
+MANY_ACCOUNTS = 100
 THEIRS = "farm_id = :farm AND customer_id = :customer"
 WITH_AUTOMATIC_MONEY = """
     SELECT farm_id, customer_id FROM payments WHERE unapplied_minor > 0
@@ -131,7 +132,10 @@ def upgrade() -> None:
         for statement in confine_to_farm(table):
             op.execute(statement)
     connection = op.get_bind()
-    for farm_id, customer_id in connection.execute(sa.text(WITH_AUTOMATIC_MONEY)).all():
+    accounts = connection.execute(sa.text(WITH_AUTOMATIC_MONEY)).all()
+    if len(accounts) > MANY_ACCOUNTS:
+        op.execute("ANALYZE allocations, payments, orders")
+    for farm_id, customer_id in accounts:
         _allocate_by_date(connection, {"farm": farm_id, "customer": customer_id})
 
 

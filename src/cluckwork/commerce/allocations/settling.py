@@ -41,18 +41,6 @@ _DROP = """
 _SET_OPEN = "UPDATE orders SET open_minor = :left WHERE farm_id = :farm AND id = :id"
 _SET_REFUND_OPEN = "UPDATE payments SET open_minor = :left WHERE farm_id = :farm AND id = :id"
 _SET_CREDIT = "UPDATE payments SET unapplied_minor = :left WHERE farm_id = :farm AND id = :id"
-_REOPEN = """
-    WITH refund AS (
-        UPDATE payments SET open_minor = open_minor + :amount
-        WHERE farm_id = :farm AND id = :id AND kind = 'refund')
-    UPDATE orders SET open_minor = open_minor + :amount WHERE farm_id = :farm AND id = :id
-"""
-_FREE = """
-    UPDATE payments SET unapplied_minor = unapplied_minor + :amount
-    WHERE farm_id = :farm AND id = :id
-"""
-_OF_MONEY = "WHERE farm_id = :farm AND payment_id = :id AND NOT voided"
-_OF_DEBT = "WHERE farm_id = :farm AND debt_id = :id AND NOT voided"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -87,17 +75,28 @@ async def settle(tx: Tx, days: Mapping[UUID, date], only_paid: Collection[UUID] 
     For those in `only_paid`, that day gained nothing but money that names no order. It follows
     the day's other money, whose allocations therefore stand and need not be read.
     """
-    starts = [(id, Start(day, day + timedelta(id in only_paid))) for id, day in days.items()]
+    return await _settle(
+        tx, [(id, Start(day, day + timedelta(id in only_paid))) for id, day in days.items()]
+    )
+
+
+async def settle_sale(tx: Tx, customer_id: UUID, day: date, due_date: date) -> None:
+    """`settle` for one new sale, which seldom needs to read what else was paid on its day."""
+    await _settle(tx, [(customer_id, Start(day, day + timedelta(days=1), due_date))])
+
+
+async def _settle(tx: Tx, starts: Sequence[tuple[UUID, Start]]) -> Settled:
     settled = Settled([], {})
     for at in range(0, len(starts), _CUSTOMERS_AT_ONCE):
-        played, again = [], {}
-        for each in await window.load(tx, dict(starts[at : at + _CUSTOMERS_AT_ONCE])):
-            outcome = _play(each)
-            if await _needs_earlier_days(tx, each, outcome):
-                again[each.customer_id] = _BEGINNING
-            else:
-                played.append((each, outcome))
-        played += [(each, _play(each)) for each in await window.load(tx, again)]
+        played, waiting = [], dict(starts[at : at + _CUSTOMERS_AT_ONCE])
+        while waiting:
+            for each in await window.load(tx, waiting):
+                outcome = _play(each)
+                if earlier := await _earlier_start(tx, each, outcome):
+                    waiting[each.customer_id] = earlier
+                else:
+                    played.append((each, outcome))
+                    del waiting[each.customer_id]
         await _store(tx, played)
         for each, outcome in played:
             settled.applied += _applied(each, outcome)
@@ -117,25 +116,6 @@ async def pay_orders(tx: Tx, payments: Sequence[tuple[UUID, rule.Credit, rule.De
     await tx.execute_many(_PAY_ORDER, rows)
 
 
-async def free_money(tx: Tx, payment_ids: Sequence[UUID], *, keep_as_voided: bool = False) -> None:
-    """Take the money off its debts, which reopen. The caller must then settle."""
-    undo = "UPDATE allocations SET voided = true" if keep_as_voided else "DELETE FROM allocations"
-    await _add_back(tx, f"{undo} {_OF_MONEY} RETURNING debt_id, amount_minor", payment_ids, _REOPEN)
-
-
-async def free_debts(tx: Tx, debt_ids: Sequence[UUID]) -> None:
-    """Give the money on these orders or refunds back as credit. The caller must then settle."""
-    undo = f"DELETE FROM allocations {_OF_DEBT} RETURNING payment_id, amount_minor"
-    await _add_back(tx, undo, debt_ids, _FREE)
-
-
-async def _add_back(tx: Tx, undo: str, ids: Sequence[UUID], update: str) -> None:
-    sums = Counter[UUID]()
-    for id, amount_minor in await tx.all_of_many(undo, [{"id": id} for id in ids]) if ids else ():
-        sums[id] += amount_minor
-    await tx.execute_many(update, [{"id": id, "amount": n} for id, n in sums.items() if n])
-
-
 def _play(each: Window) -> rule.Outcome:
     # Walk-in buyers are strangers to each other, so one's money never pays another's debt.
     automatic = each.customer_id != walk_in.ID
@@ -143,11 +123,16 @@ def _play(each: Window) -> rule.Outcome:
     return rule.allocate(debts, credits, each.start.since, automatic=automatic)
 
 
-async def _needs_earlier_days(tx: Tx, each: Window, outcome: rule.Outcome) -> bool:
-    if outcome.reached_back or (each.money_went_out and each.start.day < each.start.since):
-        return True
+async def _earlier_start(tx: Tx, each: Window, outcome: rule.Outcome) -> Start | None:
+    """Where to play from instead, if the outcome depends on days that were not played."""
+    if each.start == _BEGINNING:
+        return None
+    if each.out_of_turn:
+        return Start(each.start.day, each.start.day)
     overpaid = list(outcome.overpaid_orders)
-    return bool(overpaid and await tx.all(_PAID_AUTOMATICALLY, ids=overpaid))
+    if outcome.reached_back or (overpaid and await tx.all(_PAID_AUTOMATICALLY, ids=overpaid)):
+        return _BEGINNING
+    return None
 
 
 async def _store(tx: Tx, played: Sequence[tuple[Window, rule.Outcome]]) -> None:

@@ -25,7 +25,7 @@ _WINDOW = f"""
         SELECT debt_id, payment_id, counts_from, named, amount_minor FROM later
         WHERE (TABLE movable)),
     credits AS (
-        TABLE free UNION SELECT p.* FROM redone, LATERAL (
+        TABLE free UNION SELECT p.* FROM (SELECT DISTINCT payment_id FROM redone) r, LATERAL (
             SELECT {_CREDIT} FROM payments WHERE farm_id = :farm AND id = payment_id LIMIT 1) p),
     debts AS (SELECT debt_id FROM redone UNION SELECT order_id FROM credits)
     SELECT ARRAY(SELECT (debt_id, payment_id, counts_from, named, amount_minor) FROM redone)
@@ -35,7 +35,10 @@ _WINDOW = f"""
                      SELECT {_ORDER}, status FROM orders
                      WHERE farm_id = :farm AND id = debt_id LIMIT 1) o
                  WHERE status = 'confirmed') AS orders,
-           ARRAY(SELECT ({_ORDER}) FROM orders WHERE {_OURS} AND open_minor > 0 AND (TABLE movable)
+           ARRAY(SELECT ({_ORDER}) FROM (
+                     SELECT {_ORDER} FROM orders
+                     WHERE {_OURS} AND open_minor > 0 AND (TABLE movable)
+                     ORDER BY due_date, order_date FETCH FIRST {{limit}} ROWS WITH TIES) o
                  ORDER BY due_date, order_date, invoice_number NULLS FIRST, id
                  LIMIT {{limit}}) AS open_orders,
            ARRAY(SELECT (id, payment_date, open_minor) FROM payments
@@ -45,18 +48,27 @@ _WINDOW = f"""
                      SELECT id, payment_date, open_minor, kind FROM payments
                      WHERE farm_id = :farm AND id = debt_id LIMIT 1) r
                  WHERE kind = 'refund') AS refunds,
-           EXISTS (SELECT FROM payments WHERE {_OURS} AND returned_on = :day)
+           CAST(:day AS date) < :since AND (
+               EXISTS (SELECT FROM payments WHERE {_OURS} AND returned_on = :day)
                OR EXISTS (SELECT FROM payments WHERE {_OURS} AND payment_date = :day
-                          AND kind <> 'payment' AND kind = 'refund') AS money_went_out
+                          AND kind <> 'payment' AND kind = 'refund')
+               OR CAST(:due_date AS date) IS NOT NULL AND EXISTS (
+                   SELECT FROM allocations WHERE {_OURS} AND counts_from = :day
+                     AND NOT named AND NOT voided AND due_date > :due_date)) AS out_of_turn
 """
 
 
 @dataclass(frozen=True, slots=True)
 class Start:
-    """The first `day` that changed, and the first whose allocations must be made again."""
+    """The first `day` that changed, and the first whose allocations must be made again.
+
+    That can be the next day, if all that is new takes its turn after the rest of its own day:
+    money that names no order, or one sale with this `due_date`.
+    """
 
     day: date
     since: date
+    due_date: date | None = None
 
 
 class Window:
@@ -64,7 +76,7 @@ class Window:
 
     def __init__(self, customer_id: UUID, start: Start, row: Row) -> None:
         self.customer_id, self.start = customer_id, start
-        self.money_went_out: bool = row["money_went_out"]  # On `start.day`.
+        self.out_of_turn: bool = row["out_of_turn"]  # Then its own day must be played after all.
         self.stored = Counter({Key(*each[:4]): each[4] for each in row["allocations"]})
         self.credits = {each[0]: Credit(*each) for each in row["credits"]}
         orders = [*row["orders"], *row["open_orders"]]
@@ -83,7 +95,10 @@ async def load(tx: Tx, starts: Mapping[UUID, Start]) -> list[Window]:
     """Open orders are read only until they could take all the money, however many there are."""
     windows, waiting, limit = [], dict(starts), _FIRST_OPEN_ORDERS
     while waiting:
-        asked = [{"customer": id, "day": s.day, "since": s.since} for id, s in waiting.items()]
+        asked = [
+            {"customer": id, "day": each.day, "since": each.since, "due_date": each.due_date}
+            for id, each in waiting.items()
+        ]
         rows = await tx.all_of_many(_WINDOW.format(limit=limit), asked)
         for (customer_id, start), row in zip(list(waiting.items()), rows, strict=True):
             window = Window(customer_id, start, row)

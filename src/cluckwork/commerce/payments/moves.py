@@ -7,7 +7,7 @@ from uuid import UUID
 from pydantic import Field
 
 from cluckwork.commerce import ledger
-from cluckwork.commerce.allocations import settling
+from cluckwork.commerce.allocations import settling, undoing
 from cluckwork.commerce.cashbook import movements
 from cluckwork.commerce.payments import exports, posting, recording, records, totals, voiding
 from cluckwork.commerce.payments.entries import Unsaved
@@ -80,7 +80,7 @@ async def _set_returned(tx: Tx, account: ledger.Account, row: Row, day: date | N
     after = replace(before, returned_on=day)
     await totals.count(tx, [before], -1)
     await totals.count(tx, [after])
-    await settling.free_money(tx, [after.id])
+    await undoing.free_money(tx, [after.id])
     await tx.update(
         payments,
         after.id,

@@ -6,7 +6,7 @@ from datetime import date
 from uuid import UUID
 
 from cluckwork.commerce import ledger, walk_in
-from cluckwork.commerce.allocations import settling
+from cluckwork.commerce.allocations import settling, undoing
 from cluckwork.commerce.payments import credit_taxes, records, totals, voiding
 from cluckwork.commerce.payments.entries import Unsaved, raise_refusal
 from cluckwork.core.errors import Conflict
@@ -57,7 +57,7 @@ async def release(tx: Tx, account: ledger.Account, order: Row, reason: str) -> N
     keeps = account.customer_id != walk_in.ID
     going = [row for row in naming if not (keeps and row["kind"] == "payment")] + for_its_goods
     since = _first_day(tx, order, naming)
-    await settling.free_debts(tx, [order["id"]])
+    await undoing.free_debts(tx, [order["id"]])
     await voiding.void(tx, {account.customer_id: account}, going, reason)
     await _spread_again(tx, account, loose)
     await settling.settle(tx, {account.customer_id: since})
@@ -67,7 +67,7 @@ async def reallocate(tx: Tx, order: Row, old: ledger.Account, new: ledger.Accoun
     """Call once the order is corrected, with its row as it was. Money that names it follows it."""
     naming = await tx.all(_NAMING, id=order["id"])
     since = _first_day(tx, order, naming)
-    await settling.free_debts(tx, [order["id"]])
+    await undoing.free_debts(tx, [order["id"]])
     moving = old.customer_id != new.customer_id
     for_its_goods, loose = await _notes_drawing_on(tx, order["id"], may_stay=not moving)
     if moving:
@@ -100,7 +100,7 @@ async def forget(tx: Tx, order_ids: Sequence[UUID]) -> dict[UUID, date]:
             ),
             payment_id=standing[0]["id"],
         )
-    await settling.free_debts(tx, order_ids)
+    await undoing.free_debts(tx, order_ids)
     return settling.first_days((row[0], row[1]) for row in await tx.all_of_many(_FORGET_ORDER, ids))
 
 
@@ -141,7 +141,7 @@ async def _spread_again(tx: Tx, account: ledger.Account, rows: Sequence[Row]) ->
 
 async def _move(tx: Tx, rows: Sequence[Row], old: ledger.Account, new: ledger.Account) -> None:
     await voiding.refuse_if_refunded(tx, rows)
-    await settling.free_money(tx, [row["id"] for row in rows])
+    await undoing.free_money(tx, [row["id"] for row in rows])
     entries = [Unsaved.of(old, row) for row in rows]
     await totals.count(tx, entries, -1)
     await totals.count(tx, [replace(each, account=new) for each in entries])

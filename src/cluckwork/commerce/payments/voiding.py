@@ -5,7 +5,7 @@ from datetime import date
 from uuid import UUID
 
 from cluckwork.commerce import ledger
-from cluckwork.commerce.allocations import settling
+from cluckwork.commerce.allocations import settling, undoing
 from cluckwork.commerce.cashbook import movements
 from cluckwork.commerce.payments import records, totals
 from cluckwork.commerce.payments.entries import Unsaved
@@ -82,8 +82,8 @@ async def take_out(
     for row in rows:
         remedy = _DATED_REMEDIES.get(row["kind"], msg("Ask an owner to reopen the books."))
         tx.post_on(row["payment_date"], remedy)
-    await settling.free_debts(tx, [row["id"] for row in rows if row["kind"] == "refund"])
-    await settling.free_money(tx, [row["id"] for row in rows], keep_as_voided=True)
+    await undoing.free_debts(tx, [row["id"] for row in rows if row["kind"] == "refund"])
+    await undoing.free_money(tx, [row["id"] for row in rows], keep_as_voided=True)
     await totals.count(tx, [Unsaved.of(accounts[row["customer_id"]], row) for row in rows], -1)
     if moved := [row["id"] for row in rows if row["method"]]:
         await movements.erase(tx, moved)
