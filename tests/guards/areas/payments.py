@@ -66,6 +66,16 @@ async def write_up(books):
     await books.write(f"{creditor}/refunds", **cash)
 
 
+async def fill_site(farm, markup):
+    post = farm.owner.post
+    opening = {"customer": "Old debtor", "amount": "40", "date": farm.day(-200)}
+    (debt,) = (await post("/opening-balances", items=[opening]))["items"]
+    account = f"/customers/{debt['customer_id']}"
+    cheque = await post(f"{account}/payments", amount="30", method="check")
+    await post(f"/payments/{cheque['id']}/return", reason=markup)
+    await post(f"{account}/write-offs", amount="10", reason=markup)
+
+
 async def move_money(books):
     """Take two customers from debt into credit by every means, and change nothing else."""
     owner, ids = books.farm.owner, books.ids

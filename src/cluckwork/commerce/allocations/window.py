@@ -14,8 +14,10 @@ _FIRST_OPEN_ORDERS = 16
 _OURS = "farm_id = :farm AND customer_id = :customer"
 _CREDIT = "id, payment_date, unapplied_minor, order_id, returned_on"
 _ORDER = "id, order_date, due_date, open_minor, reference, invoice_number"
+# Asked for as a sorted range, a row is found by its key. Given a plain `id =`, a plan that was made
+# while the table was small may scan the whole farm in any index that ends in the id.
+_BY_KEY = "WHERE farm_id = :farm AND id BETWEEN {0} AND {0} ORDER BY id LIMIT 1"
 # With no credit and nothing allocated automatically nothing can move, so nothing more is read.
-# Each LIMIT 1 keeps its look-up on the key, whatever Postgres believes of the farm's size.
 _WINDOW = f"""
     WITH free AS (SELECT {_CREDIT} FROM payments WHERE {_OURS} AND unapplied_minor > 0),
     later AS NOT MATERIALIZED (
@@ -26,14 +28,14 @@ _WINDOW = f"""
         WHERE (TABLE movable)),
     credits AS (
         TABLE free UNION SELECT p.* FROM (SELECT DISTINCT payment_id FROM redone) r, LATERAL (
-            SELECT {_CREDIT} FROM payments WHERE farm_id = :farm AND id = payment_id LIMIT 1) p),
+            SELECT {_CREDIT} FROM payments {_BY_KEY.format("payment_id")}) p),
     debts AS (SELECT debt_id FROM redone UNION SELECT order_id FROM credits)
     SELECT ARRAY(SELECT (debt_id, payment_id, counts_from, named, amount_minor) FROM redone)
                AS allocations,
            ARRAY(SELECT ({_CREDIT}) FROM credits) AS credits,
            ARRAY(SELECT ({_ORDER}) FROM debts, LATERAL (
                      SELECT {_ORDER}, status FROM orders
-                     WHERE farm_id = :farm AND id = debt_id LIMIT 1) o
+                     {_BY_KEY.format("debt_id")}) o
                  WHERE status = 'confirmed') AS orders,
            ARRAY(SELECT ({_ORDER}) FROM (
                      SELECT {_ORDER} FROM orders
@@ -46,7 +48,7 @@ _WINDOW = f"""
                  UNION ALL
                  SELECT (id, payment_date, open_minor) FROM debts, LATERAL (
                      SELECT id, payment_date, open_minor, kind FROM payments
-                     WHERE farm_id = :farm AND id = debt_id LIMIT 1) r
+                     {_BY_KEY.format("debt_id")}) r
                  WHERE kind = 'refund') AS refunds,
            CAST(:day AS date) < :since AND (
                EXISTS (SELECT FROM payments WHERE {_OURS} AND returned_on = :day)
