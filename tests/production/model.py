@@ -52,12 +52,12 @@ def story(random):
     paper, sold = Paper(), []
     for day in range(DAYS):
         _arrivals(paper, random, day)
-        for grade in GRADES:
-            _departures(paper, random, day, grade, sold)
-        if sold and random.random() < 0.3 and sold[0][0]["day"] < day:
+        if sold and random.random() < 0.3:
             sale, taken = sold.pop(0)
             paper.lots.update(taken)
             paper.note("returned", day, sale=sale)
+        for grade in GRADES:
+            _departures(paper, random, day, grade, sold)
         if random.random() < 0.35:
             _count(paper, random, day, random.choice(GRADES))
         paper.closing.append(+paper.lots)
@@ -89,26 +89,16 @@ def _arrivals(paper, random, day):
 
 
 def _departures(paper, random, day, grade, sold):
-    for kind, chance, fresh_on in (
-        ("sale", 0.8, day),
-        ("breakage", 0.2, day),
-        ("disposal", 0.1, None),
-    ):
-        lots = paper.of(grade, fresh_on)
+    sales = []
+    for kind, chance, share in (("sale", 0.8, 1), ("breakage", 0.2, 9), ("disposal", 0.1, 9)):
+        lots = paper.of(grade, None if kind == "disposal" else day)
         if lots and random.random() < chance:
-            eggs = random.randint(
-                1, paper.eggs(lots) if kind == "sale" else 1 + paper.eggs(lots) // 9
-            )
-            # Which of a day's takings came first is not recorded, so it must not matter.
-            alone = paper.records[-1]["day"] < day or paper.records[-1].get("took") != grade
+            eggs = random.randint(1, max(1, paper.eggs(lots) // share))
             taken = paper.take(lots, eggs)
-            if not alone:
-                sold[:] = [
-                    each for each in sold if (each[0]["day"], each[0]["grade"]) != (day, grade)
-                ]
-            paper.note(kind, day, grade=grade, eggs=eggs, took=grade)
-            if kind == "sale":
-                sold.append((paper.records[-1], taken))
+            paper.note(kind, day, grade=grade, eggs=eggs)
+            # Nothing says which of a day's takings had which lots, so only a lone sale comes back.
+            sales = [(paper.records[-1], taken)] if kind == "sale" else []
+    sold += sales
 
 
 def _count(paper, random, day, grade):

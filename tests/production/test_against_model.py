@@ -1,8 +1,9 @@
 """The same dated records, typed in any order and with any slips mended, give the paper's stock."""
 
 from collections import Counter, deque
+from datetime import date
 from random import Random
-from uuid import UUID
+from uuid import UUID, uuid4
 
 import pytest
 
@@ -39,7 +40,7 @@ class Clerk:
 
     def __init__(self, farm, random):
         self.farm, self.post, self.random = farm, farm.owner.post, random
-        self.pile, self.orders = deque(), {}
+        self.pile, self.orders, self.returns, self.stalls = deque(), {}, {}, 0
 
     def date(self, day):
         return self.farm.day(day - model.DAYS)
@@ -57,7 +58,22 @@ class Clerk:
                     assert refused.status in (409, 422), refused
                 self.pile.append((do, record))
                 put_back += 1
-                assert put_back <= len(self.pile), f"{record} never fits: {refused}"
+                if put_back > len(self.pile):
+                    await self.make_room()
+                    put_back = 0
+
+    async def make_room(self):
+        """A sale may rely on eggs that came back from an earlier one, which is not typed yet."""
+        self.stalls += 1
+        assert self.stalls < 5, f"These never fit: {self.pile}"
+        for _, record in sorted(self.orders.values(), key=lambda each: -each[1]["day"]):
+            if record["day"] < min(each["day"] for _, each in self.pile):
+                break
+            await void(self.farm, "/sales", self.orders.pop(id(record))[0])
+            self.pile.append((self.sale, record))
+            if back := self.returns.pop(id(record), None):
+                self.pile.append((self.returned, back))
+        self.pile = deque(sorted(self.pile, key=lambda each: each[1]["day"]))
 
     def later(self, do, record):
         self.pile.insert(self.random.randint(0, len(self.pile)), (do, record))
@@ -92,7 +108,7 @@ class Clerk:
         if self.random.random() < 0.2:
             self.later(lambda _: self.retype(order, record), record)
         else:
-            self.orders[id(record)] = order
+            self.orders[id(record)] = order, record
 
     async def retype(self, order, record):
         await void(self.farm, "/sales", order)
@@ -115,13 +131,15 @@ class Clerk:
         await self.post(f"/stock/lots/{found[0]['id']}/movements", reason="Counted", **count)
 
     async def returned(self, record):
-        if not (order := self.orders.get(id(record["sale"]))):
+        if id(record["sale"]) not in self.orders:
             raise NotYet
+        order, _ = self.orders[id(record["sale"])]
+        self.returns[id(record["sale"])] = record
         (line,) = order["lines"]
-        day = self.farm.ctx.farm.today().fromisoformat(self.date(record["day"]))
+        day = date.fromisoformat(self.date(record["day"]))
         eggs = {UUID(line["grade_id"]): record["sale"]["eggs"]}
         async with transaction(self.farm.ctx) as tx:
-            await drawing.take_back(tx, UUID(int=id(record)), UUID(order["id"]), day, eggs)
+            await drawing.take_back(tx, uuid4(), UUID(order["id"]), day, eggs)
 
 
 async def closing_stock(farm):

@@ -44,8 +44,8 @@ class Event:
 def in_order(events: Iterable[Event]) -> list[Event]:
     """By day, and within a day by the clock for what was entered on it.
 
-    Of what was entered later, eggs arrive as the day begins and a count is of its end. The rest
-    comes before the day's first count, which therefore already allows for it.
+    Of what was entered later, eggs arrive or come back as the day begins, and a count is of its
+    end. The rest comes before the day's first count, which therefore already allows for it.
     """
     ordered: list[Event] = []
     by_entry = sorted(events, key=lambda event: (event.day, event.position, event.id))
@@ -53,9 +53,15 @@ def in_order(events: Iterable[Event]) -> list[Event]:
         day = list(group)
         timed, late = [e for e in day if not e.late], [e for e in day if e.late]
         first_count = next((at for at, e in enumerate(timed) if e.is_count), len(timed))
-        ordered += [e for e in late if e.kind in INTAKES]
+        sold = {e.order_id for e in day if e.kind == "sale"}
+        arriving = {
+            e.id
+            for e in late
+            if e.kind in INTAKES or (e.kind == "return" and e.order_id not in sold)
+        }
+        ordered += [e for e in late if e.id in arriving]
         ordered += timed[:first_count]
-        ordered += [e for e in late if e.kind not in INTAKES and not e.is_count]
+        ordered += [e for e in late if e.id not in arriving and not e.is_count]
         ordered += timed[first_count:]
         ordered += [e for e in late if e.is_count]
     return ordered
