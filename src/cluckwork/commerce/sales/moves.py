@@ -111,7 +111,7 @@ async def _refuse_if_paid(tx: Tx, order: Row) -> None:
         raise Conflict(
             "has_payments",
             msg(
-                "{paid} has been paid on this order. If that money never came, void its payments "
+                "{paid} is applied to this order. If that money never came, void its payments "
                 "first. If only a price or the customer is wrong, correct the sale instead. Money "
                 "that is kept pays the next order by itself, so do not record it again.",
                 paid=tx.money(paid_minor),

@@ -7,12 +7,16 @@ from cluckwork.commerce.customers import customers
 from cluckwork.commerce.orders import records
 from cluckwork.commerce.payments.records import sees_accounts
 from cluckwork.commerce.sales import selling
-from cluckwork.core.inputs import Ref
+from cluckwork.core.inputs import Input, Ref
 from cluckwork.core.money import Money
 from cluckwork.core.service import reads
 from cluckwork.core.transaction import Tx
 
 _CREDIT = "SELECT standing_minor FROM balances WHERE farm_id = :farm AND customer_id = :customer"
+
+
+class Buyer(Input):
+    customer: Ref | None = None
 
 
 @dataclass(slots=True)
@@ -24,13 +28,16 @@ class Quote:
 
 
 @reads
-async def of_sale(tx: Tx, customer: Ref | None, data: selling.NewSale | None) -> Quote:
-    """With no sale yet, only the credit."""
-    if data is None:
-        return await _quote(tx, customer)
+async def of_buyer(tx: Tx, buyer: Buyer) -> Quote:
+    """Only the credit, for a sale that has no lines yet."""
+    return await _quote(tx, buyer.customer)
+
+
+@reads
+async def of_sale(tx: Tx, data: selling.NewSale) -> Quote:
     _, lines = await selling.priced(tx, data)
     totals = amounts.calculate(lines, tx.farm.prices_include_tax)
-    return await _quote(tx, customer, totals.total_minor, totals.tax_minor)
+    return await _quote(tx, data.customer, totals.total_minor, totals.tax_minor)
 
 
 @reads

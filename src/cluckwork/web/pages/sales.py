@@ -129,9 +129,9 @@ async def _quote(form: Form, given: dict[str, Any]) -> quotes.Quote:
     if form.typed.get("new_customer"):
         given = given | {"customer": None}
     with form.keeping_refusal():
-        quote = await quotes.of_sale(form.ctx, given["customer"], None)
+        quote = await quotes.of_buyer(form.ctx, quotes.Buyer(customer=given["customer"]))
         data = form.read(selling.NewSale, **given, payment=None)
-        quote = await quotes.of_sale(form.ctx, data.customer, data)
+        quote = await quotes.of_sale(form.ctx, data)
     if not asked:
         form.refusal = refusal
     return quote
