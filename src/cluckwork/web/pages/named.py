@@ -39,7 +39,9 @@ def add_named_pages(
     async def show_form(form: Form, record: Any) -> Response:
         return form.show(f"{kind}/form.html", kind=kind, record=record, **await for_form(form.ctx))
 
-    @router.get(many, name=f"{kind}s_page", dependencies=reading(declared.readers))
+    @router.get(
+        many, name=f"{kind}s_page", dependencies=reading(declared.readers, declared.read_scope)
+    )
     async def list_page(form: RequestForm) -> Response:
         page = await form.find(records.page, query)
         return form.show(f"{kind}/list.html", kind=kind, page=page, writers=writers)
@@ -52,7 +54,9 @@ def add_named_pages(
                 return done(path_of(kind, record.id))
         return await show_form(form, None)
 
-    @router.get(one, name=f"{kind}_page", dependencies=reading(declared.readers))
+    @router.get(
+        one, name=f"{kind}_page", dependencies=reading(declared.readers, declared.read_scope)
+    )
     async def record_page(form: RequestForm, id: UUID) -> Response:
         record = await records.get(form.ctx, id)
         return await show_record(form, kind, record, **await for_record(form, record))
