@@ -132,7 +132,7 @@ async def test_a_paid_order_is_voided_and_its_money_refunded(shop, owner):
     order = await sell(shop, 40)
     await send(owner, f"/orders/{order['id']}/pay")
     path, ana = f"/orders/{order['id']}/void", f"/customers/{shop.ana['id']}"
-    assert "$10.00 has been paid on this order" in await text_of(owner, path)
+    assert "$10.00 is applied to this order" in await text_of(owner, path)
     await send(owner, path, reason="Wrong day", keep_payments_as_credit="true")
     await send(owner, f"{ana}/refund", amount="6")
     assert "In credit $4.00" in await text_of(owner, ana)
