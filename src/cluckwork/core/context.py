@@ -56,6 +56,7 @@ class Context:
     farm: Farm
     caller: Caller
     attempt: Attempt = field(default_factory=Attempt)
+    bearer: str | None = field(default=None, repr=False)  # The caller's token, stored nowhere.
 
     def attempting(
         self,

@@ -1,1 +1,1 @@
-"""Invoices, statements and the other papers that a farm sends."""
+"""What a farm hands to others: `papers` says what is on each, `pdf` prints, `sharing` sends."""

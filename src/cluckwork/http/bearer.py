@@ -1,6 +1,7 @@
 """Bearer tokens at the REST and MCP doors."""
 
 import re
+from dataclasses import replace
 
 from starlette.requests import Request
 
@@ -31,7 +32,8 @@ def bearer_secret(request: Request) -> str:
 async def admit(request: Request, audience: Audience) -> Context:
     """Identify the caller and count the call. The context is also left in `request.state.ctx`."""
     runtime = runtime_of(request)
-    ctx = await authenticate(runtime.db, bearer_secret(request), audience)
+    secret = bearer_secret(request)
+    ctx = replace(await authenticate(runtime.db, secret, audience), bearer=secret)
     request.state.ctx = ctx
     # An app's tokens share one allowance, or refreshing would reset it.
     counted = ctx.caller.connection_id or ctx.caller.token_id

@@ -69,7 +69,7 @@ class ServedTool:
                 read_only_hint=tool.read_only,
                 destructive_hint=tool.destructive,
                 idempotent_hint=True,  # A write's key is among its arguments.
-                open_world_hint=False,
+                open_world_hint=tool.open_world,
             ),
             _meta={"ui": {"resourceUri": views.uri_of(tool)}} if tool.view else None,
         )

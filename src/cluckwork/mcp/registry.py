@@ -63,6 +63,7 @@ class Tool:
     result: Any  # The service's type. `replies` decides what of it a model sees.
     handler: Handler
     view: View | None = None
+    open_world: bool = False
 
     @property
     def title(self) -> str:
@@ -125,10 +126,12 @@ class Tools:
         toolsets: Sequence[Toolset] = (),
         destructive: bool = False,
         holds: Sequence[Hold] = (),
+        open_world: bool = False,
     ) -> Callable[[H], H]:
         """It also takes `idempotency_key` and `dry_run`. `destructive` means more than adding.
 
         `holds` are those that its service can raise, whose `allow_` arguments it then lists.
+        `open_world` means that it reaches people outside the farm, as mail does.
         """
         return self._declaring(
             policy,
@@ -139,6 +142,7 @@ class Tools:
             read_only=False,
             destructive=destructive,
             holds=holds,
+            open_world=open_world,
         )
 
     def _declaring(

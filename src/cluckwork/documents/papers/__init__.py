@@ -1,0 +1,1 @@
+"""What each kind of document says, read from the books."""

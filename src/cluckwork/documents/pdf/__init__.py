@@ -1,0 +1,1 @@
+"""Printing a document with Typst, in a process of its own."""
