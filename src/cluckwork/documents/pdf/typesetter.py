@@ -33,7 +33,7 @@ def main() -> None:
         except EOFError:
             return
         signal.alarm(LONGEST_SECONDS)
-        source = Path(__file__).with_name(template).read_bytes()
+        source: Any = Path(__file__).with_name(template).read_bytes()
         answer: tuple[Any, str | None]
         with TemporaryDirectory() as root:  # All that a template can read.
             Path(root, "logo").write_bytes(image)

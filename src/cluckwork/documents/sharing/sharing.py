@@ -48,7 +48,10 @@ class Sharing(Dates):
 
 
 class Share(Sharing):
-    kind: Annotated[Kind, AnyCase] = Field(description="Which document.")
+    kind: Annotated[Kind, AnyCase] = Field(
+        description="`invoice`, `credit_note`, `receipt`, `statement`, `reminder`, "
+        "`delivery_note` or `inspection` (medicine, mortality and egg supplier records)."
+    )
     id: Ref | None = Field(
         None,
         description="Order, payment or customer: id, number or name. "
@@ -61,7 +64,7 @@ class Shared:
     id: Id  # The link's, by which it is revoked.
     kind: Kind
     number: str | None
-    date: date
+    dated: date
     customer_id: Id | None
     customer: str | None
     url: str | None = None  # Null in a dry run.
@@ -134,7 +137,7 @@ async def add(tx: Tx, document: Document, record_id: UUID | None, how: Sharing) 
         id=id,
         kind=document.kind,
         number=document.own_number,
-        date=document.day,
+        dated=document.day,
         customer_id=customer.id if customer else None,
         customer=customer.name if customer else None,
         expires_on=expires_at.astimezone(ZoneInfo(tx.farm.timezone)).date(),

@@ -17,8 +17,7 @@ tools = Tools("Documents", SALES_FLOW, SALES_WRITE, toolsets=["sales"])
 )
 async def share_document(ctx: Context, args: sharing.Share) -> sharing.Shared:
     """Returns the url of a PDF, open to whoever holds it, and a text to paste. It is emailed only
-    if mail says `queued`. Dates suit a statement (default 90 days) or `inspection` (medicine,
-    mortality and egg supplier records; default this year)."""
+    if mail says `queued`. Dates suit a statement (default 90 days) or inspection (this year)."""
     return await sharing.share(ctx, args)
 
 
