@@ -1,5 +1,6 @@
 """Late entries, counts, and changes to a whole grade."""
 
+from cluckwork.production.stock import distant
 from tests.production.steps import (
     buy,
     change,
@@ -194,3 +195,27 @@ async def test_eggs_that_did_not_come_back_stay_gone_and_traced(farm, house, sho
     await farm.owner.post(f"/sales/{order['id']}/void", reason="Wrong price", eggs_returned=False)
     (row,) = (await farm.owner.get("/trace", flock_id=house["id"]))["items"]
     assert (pick(row, "eggs", "voided"), await stock(farm)) == ((30, True), (70, 0))
+
+
+async def test_a_late_sale_of_a_count_s_own_day_comes_before_it(farm, house, shop, set_clock):
+    await buy(farm, 100)
+    await change(farm, "recount", 80)
+    day = farm.day()
+    set_clock(f"{farm.day(1)}T12:00Z")
+    await sell(farm, 20, order_date=day)
+    assert await stock(farm) == (80, 0)
+
+
+async def test_a_distant_void_leaves_other_draws_and_every_count(farm, house, shop, monkeypatch):
+    monkeypatch.setattr(distant, "MOST_REPLAYED", 1)
+    for days_ago in (9, 8, 7):
+        await lay(farm, house, 100, days_ago)
+    mistakes = [await sell(farm, eggs, order_date=farm.day(-6)) for eggs in (130, 10)]
+    await sell(farm, 20, order_date=farm.day(-5))
+    await recount(farm, (await lots(farm))[1], 35, days_ago=4)
+
+    await void(farm, "/sales", mistakes[0])
+    assert [lot["eggs"] for lot in await lots(farm)] == [100, 35, 100]
+    await change(farm, "recount", 235, date=farm.day(-3))
+    await void(farm, "/sales", mistakes[1])
+    assert await stock(farm) == (235, 0)

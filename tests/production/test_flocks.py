@@ -98,6 +98,10 @@ async def test_a_house_s_name_finds_its_current_flock(farm, house):
     entry = await farm.owner.write("record_daily_entry", flock="house 1", total_eggs=9)
     assert entry["flock_id"] == saved["items"][0]["id"]
 
+    await farm.owner.post("/flocks", name="Ducks", house="The Barn", **pullets)
+    given = await farm.owner.write("record_treatment", flock="the barn", product="Wormer")
+    assert given["flock"] == "Ducks"
+
     await farm.owner.post("/flocks", name="Bantams", house="House 1", **pullets)
     two = farm.owner.write("record_daily_entry", flock="House 1", total_eggs=9)
     assert (await refusal(two)).code == "ambiguous_name"

@@ -13,7 +13,7 @@ from uuid import UUID
 from cluckwork.core import clock
 from cluckwork.core.transaction import Tx
 from cluckwork.db.schema.production import stock_events
-from cluckwork.production.stock import ledger, standing
+from cluckwork.production.stock import distant, ledger, standing
 from cluckwork.production.stock.events import INTAKES, UNPLACED, Event
 from cluckwork.production.stock.ledger import Movement, MovementKind, NewLot
 from cluckwork.production.stock.replay import Outcome, Shortage, replay
@@ -66,8 +66,9 @@ async def post(
     movements: list[Movement] = []
     shortages: list[Shortage] = []
     for grade_id, events in by_grade.items():
-        start = await _start(tx, grade_id, events)
-        outcome = replay(start.lots, start.events, start.booked, start.with_orders)
+        start, outcome = await distant.void(tx, grade_id, events) or await _play(
+            tx, grade_id, events
+        )
         shortages += outcome.shortages
         await ledger.open_lots(tx, [_lot_for(event) for event in outcome.unexplained])
         movements += _differences(start, outcome, {event.id for event in events}, cause)
@@ -90,12 +91,13 @@ async def _store(tx: Tx, added: Sequence[Event], amended: Sequence[Event]) -> No
     await tx.execute_many(_FORGET_COUNTS, [{"lot": id, "arrivals": arrivals} for id in emptied])
 
 
-async def _start(tx: Tx, grade_id: UUID | None, events: list[Event]) -> Standing:
+async def _play(tx: Tx, grade_id: UUID | None, events: list[Event]) -> tuple[Standing, Outcome]:
     first, *others = events
-    is_sale_of_today = first.kind == "sale" and first.eggs and not first.late and not others
-    if is_sale_of_today and (start := await standing.for_latest_sale(tx, first)):
-        return start
-    return await standing.since(tx, grade_id, min(event.day for event in events))
+    start = None
+    if first.kind == "sale" and first.eggs and not first.late and not others:
+        start = await standing.for_latest_sale(tx, first)
+    start = start or await standing.since(tx, grade_id, min(event.day for event in events))
+    return start, replay(start.lots, start.events, start.booked, start.with_orders)
 
 
 def _lot_for(event: Event) -> NewLot:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from datetime import date, timedelta
 from uuid import UUID
 
-from cluckwork.core.inputs import EARLIEST
+from cluckwork.core.inputs import EARLIEST, LATEST
 from cluckwork.core.transaction import Tx
 from cluckwork.db.connection import Row
 from cluckwork.production.stock.events import INTAKES, Event
@@ -19,12 +19,15 @@ _BATCH_SIZES = (4, 32, 256)
 EVENT_COLUMNS = tuple(Event.__dataclass_fields__)
 EVENTS = f"SELECT {', '.join(EVENT_COLUMNS)} FROM stock_events e WHERE farm_id = :farm"
 
+# With both ends, a kept plan expects few rows and follows the index.
+FROM_DAY = " AND e.day BETWEEN :day AND :latest"
+
 _LOTS = """
     SELECT id, laid_on, flock_id, best_before, withheld, switched, quantity AS eggs
     FROM egg_lots WHERE farm_id = :farm
 """
-_ON_SALE = f"""{_LOTS} AND grade_id = :grade AND quantity > 0 AND NOT withheld AND NOT EXISTS (
-    SELECT FROM stock_events WHERE farm_id = :farm AND grade_id = :grade AND day > :day)
+_ON_SALE = f"""{_LOTS} AND grade_id = :grade AND quantity > 0 AND NOT withheld
+    AND (SELECT max(day) FROM stock_events WHERE farm_id = :farm AND grade_id = :grade) <= :day
 """
 _FIRST_ON_SALE = f"""
     SELECT * FROM (
@@ -85,11 +88,10 @@ async def for_latest_sale(tx: Tx, sale: Event) -> Standing | None:
 
 async def since(tx: Tx, grade_id: UUID | None, day: date) -> Standing:
     """The grade as a day began, with its stored events from then on."""
-    grade, later = of_grade(grade_id), " AND e.day >= :day"
-    events = [
-        event_of(row) for row in await tx.all(EVENTS + grade + later, grade=grade_id, day=day)
-    ]
-    booked = _summed(await tx.all(_BOOKED + grade + later, grade=grade_id, day=day))
+    later = of_grade(grade_id) + FROM_DAY
+    asked = {"grade": grade_id, "day": day, "latest": LATEST}
+    events = [event_of(row) for row in await tx.all(EVENTS + later, **asked)]
+    booked = _summed(await tx.all(_BOOKED + later, **asked))
     orders = [event.order_id for event in events if event.kind == "return"]
     with_orders = {}
     if orders:
@@ -100,6 +102,14 @@ async def since(tx: Tx, grade_id: UUID | None, day: date) -> Standing:
         for id, change in changes.items():
             lots[id].eggs -= change
     return Standing(events, list(lots.values()), booked, with_orders)
+
+
+async def of_events(tx: Tx, events: list[Event]) -> Standing:
+    """What these events have changed, and those lots as they are now."""
+    ids = [event.id for event in events]
+    booked = _summed(await tx.all(f"{_BOOKED} AND e.id = ANY(:ids)", ids=ids))
+    lots = await _lots(tx, None, (), {id for changes in booked.values() for id in changes})
+    return Standing(events, list(lots.values()), booked)
 
 
 async def _lots(
