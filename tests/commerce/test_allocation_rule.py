@@ -90,3 +90,9 @@ def test_named_money_pushes_automatic_money_on_from_its_own_day():
         (old.id, unnamed.id, day(5), False): -100,
         (new.id, unnamed.id, day(5), False): 100,
     }
+
+
+def test_the_oldest_money_is_spent_first():
+    older, newer = Credit(UUID(int=1), day(0), 60), Credit(UUID(int=2), day(1), 60)
+    allocate([Debt(UUID(int=3), day(2), day(2), 100)], [newer, older])
+    assert (older.left, newer.left) == (0, 20)

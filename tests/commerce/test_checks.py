@@ -30,3 +30,15 @@ async def test_damage_to_a_maintained_figure_is_found(farm, server, damage, find
     async with server.db.across_farms() as connection:
         await connection.execute(f"{damage} WHERE farm_id = :id", id=farm.ctx.farm.id)
     assert finding in " ".join(await verify(farm.ctx))
+
+
+async def test_money_on_the_wrong_order_for_its_date_is_found(farm, server):
+    shop = await Shop.open(farm)
+    maria = await shop.customer("Maria")
+    await shop.sell(maria, "100", order_date=farm.day(-9))
+    await shop.pay(maria, "100", payment_date=farm.day(-5))
+    async with server.db.across_farms() as connection:
+        late = "UPDATE allocations SET counts_from = counts_from + 1 WHERE farm_id = :id"
+        await connection.execute(late, id=farm.ctx.farm.id)
+    (finding,) = await verify(farm.ctx)
+    assert "is not allocated as its dates require" in finding

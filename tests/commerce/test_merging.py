@@ -1,4 +1,5 @@
 from tests.support.farm import refusal
+from tests.support.races import race
 from tests.support.shop import amount, column, trays
 
 
@@ -40,3 +41,13 @@ async def test_a_merge_moves_no_closed_month(shop, maria):
     assert (refused.code, "other way round" in refused.message) == ("period_closed", True)
     await shop.client.write("merge_customers", keep=maria, merge=other)
     assert await shop.owed_by(maria) == "105.00"
+
+
+async def test_payments_that_race_a_merge_are_counted_once_or_refused(shop, maria):
+    other = await shop.customer("M. Lopez")
+    await shop.sell(maria, "100")
+    payments = [shop.deposit(other, "1") for _ in range(10)]
+    merge = shop.client.write("merge_customers", keep=maria, merge=other)
+    outcomes = await race(*payments[:5], merge, *payments[5:])
+    assert outcomes.keys() <= {"done", "not_found"}
+    assert await shop.owed_by(maria) == f"{100 - (outcomes['done'] - 1)}.00"

@@ -10,6 +10,7 @@ from sqlalchemy.dialects.postgresql.asyncpg import dialect
 
 Row: TypeAlias = asyncpg.Record
 
+_LARGE_BATCH = 200
 _DIALECT = dialect()  # type: ignore[no-untyped-call]
 
 
@@ -57,11 +58,18 @@ class Connection:
     async def execute_many(self, sql: str, rows: Sequence[Mapping[str, Any]]) -> None:
         """Run one statement for each row, in order, without waiting between them."""
         if rows:
+            await self._replan_for(rows)
             await self.driver.executemany(*self._bind_each(sql, rows))
 
     async def all_of_many(self, sql: str, rows: Sequence[Mapping[str, Any]]) -> list[Row]:
         """Like `execute_many`, for a statement that returns rows."""
+        await self._replan_for(rows)
         return await self.driver.fetchmany(*self._bind_each(sql, rows))
+
+    async def _replan_for(self, rows: Sequence[object]) -> None:
+        """A plan kept from when a table was small may read all of it for every row of a batch."""
+        if len(rows) >= _LARGE_BATCH:
+            await self.driver.execute("DISCARD PLANS")
 
     async def stream(self, sql: str, /, **params: Any) -> AsyncIterator[Row]:
         """Yield the rows of a result too large to hold. Needs an open transaction."""

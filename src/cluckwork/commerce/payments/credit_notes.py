@@ -6,11 +6,11 @@ from typing import Annotated, Self
 from pydantic import Field, model_validator
 
 from cluckwork.commerce import numbering
-from cluckwork.commerce.orders.lines import MAX_LINES, NewLine
+from cluckwork.commerce.orders.lines import MAX_LINES
 from cluckwork.commerce.payments import recording
 from cluckwork.commerce.payments.entries import Unsaved
 from cluckwork.commerce.payments.records import with_figures
-from cluckwork.commerce.payments.returned_goods import Return
+from cluckwork.commerce.payments.returned_goods import Return, ReturnedLine
 from cluckwork.core.access import ADMIN_ONLY
 from cluckwork.core.errors import Invalid
 from cluckwork.core.inputs import Ref, Text
@@ -24,7 +24,7 @@ from cluckwork.production.stock import drawing
 
 class CreditFields(recording.Entry):
     amount: PositiveAmount | None = Field(None, description="In the farm's currency, with tax.")
-    lines: Annotated[list[NewLine], Field(min_length=1, max_length=MAX_LINES)] | None = Field(
+    lines: Annotated[list[ReturnedLine], Field(min_length=1, max_length=MAX_LINES)] | None = Field(
         None, description="In place of an amount: returned goods, at the price that was paid."
     )
     restock: bool = Field(False, description="The eggs in `lines` are good, and go back to stock.")

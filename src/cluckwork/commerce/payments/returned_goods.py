@@ -9,12 +9,15 @@ from fractions import Fraction
 from math import ceil
 from uuid import UUID
 
+from pydantic import Field
+
 from cluckwork.commerce import amounts, ledger
 from cluckwork.commerce.orders.lines import NewLine
 from cluckwork.commerce.payments.entries import Goods
 from cluckwork.commerce.payments.records import with_figures
 from cluckwork.commerce.products import products
 from cluckwork.core.errors import Invalid, Refusal
+from cluckwork.core.inputs import Quantity
 from cluckwork.core.messages import Choice, msg
 from cluckwork.core.text import name_key
 from cluckwork.core.transaction import Tx
@@ -39,6 +42,10 @@ _BY_CUSTOMER = _BOUGHT.format(
 )
 
 
+class ReturnedLine(NewLine):
+    line: Quantity | None = Field(None, description="With `order`: which of its lines, from 1.")
+
+
 @dataclass(slots=True)
 class Return:
     """The goods of one credit note, gathered a line at a time."""
@@ -50,7 +57,7 @@ class Return:
     restock: bool
     goods: list[Goods]
 
-    async def add(self, line: NewLine) -> None:
+    async def add(self, line: ReturnedLine) -> None:
         tx = self.tx
         product = await products.find(tx, line.product)
         sold = await tx.all(
@@ -60,6 +67,8 @@ class Return:
             day=self.day,
             product=product["id"],
         )
+        if line.line:
+            sold = [row for row in sold if self.order_id and row["position"] == line.line - 1]
         if not sold:
             raise self._not_bought(product)
         sold = [row for row in sold if (row["eggs"] is None) == (sold[0]["eggs"] is None)]
@@ -153,7 +162,7 @@ def _share(row: Row, quantity: Decimal) -> amounts.Amounts:
     return amounts.Amounts(ceil(row["net_minor"] * part), tax_minor)
 
 
-async def _unit_size(tx: Tx, line: NewLine, product: Row, sold: Sequence[Row]) -> int:
+async def _unit_size(tx: Tx, line: ReturnedLine, product: Row, sold: Sequence[Row]) -> int:
     """The eggs in the line's unit. One that they were sold in keeps the size that it had then."""
     if sold[0]["eggs"] is None:
         own = name_key(sold[0]["unit"] or "")

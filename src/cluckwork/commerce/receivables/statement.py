@@ -49,12 +49,19 @@ _LISTING = Listing(
     f"SELECT * FROM {ENTRIES} WHERE {_FROM_START} AND day <= :date_to",
     {"day": date, "step": int, "id": UUID},
 )
+# Each table's index says how far back its latest entries go, so nothing older is read.
+_THEIRS = "farm_id = :farm AND customer_id = :customer"
 _LATEST = f"""
-    SELECT day, step, id FROM {ENTRIES} ORDER BY day DESC, step DESC, id DESC
-    LIMIT {RECENT_ENTRIES + 1}
+    SELECT day, step, id FROM {ENTRIES} WHERE day >= greatest(
+        (SELECT order_date FROM orders WHERE {_THEIRS} AND status = 'confirmed'
+         ORDER BY order_date DESC OFFSET {RECENT_ENTRIES} LIMIT 1),
+        (SELECT payment_date FROM payments WHERE {_THEIRS} AND status <> 'voided'
+         ORDER BY payment_date DESC OFFSET {RECENT_ENTRIES} LIMIT 1),
+        DATE '{EARLIEST}')
+    ORDER BY day DESC, step DESC, id DESC LIMIT {RECENT_ENTRIES + 1}
 """
 # Worked back from today's balance, so that the years before the period are never read.
-_OWED_NOW = "SELECT -standing_minor FROM balances WHERE farm_id = :farm AND customer_id = :customer"
+_OWED_NOW = f"SELECT -standing_minor FROM balances WHERE {_THEIRS}"
 _SUMS = f"""
     SELECT kind, sum(minor) AS since_start, sum(minor) FILTER (WHERE day <= :date_to) AS in_period,
            sum(minor) FILTER (WHERE (day, step, id) < (:page_day, :page_step, :page_id))

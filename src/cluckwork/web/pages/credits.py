@@ -44,16 +44,12 @@ async def credit_order(form: RequestForm, id: UUID) -> Response:
 
 
 def _returned(form: Form, order: orders.Order) -> list[dict[str, object]] | None:
-    lines: list[dict[str, object]] = []
-    for at, sold in enumerate(order.lines):
-        # Where a product was sold at two prices, the price says which line is meant.
-        prices = {each.unit_price for each in order.lines if each.product_id == sold.product_id}
-        price = sold.unit_price.amount if len(prices) > 1 else None
-        if (quantity := form.typed.get(f"quantity_{at}")) and quantity != "0":
-            line = {"quantity": quantity, "unit": sold.unit, "unit_price": price}
-            lines.append(line | {"product": sold.product_id})
-        if (eggs := form.typed.get(f"eggs_{at}")) and eggs != "0":
-            lines.append({"product": sold.product_id, "quantity": eggs, "unit": "egg"})
+    lines: list[dict[str, object]] = [
+        {"line": at + 1, "product": sold.product_id, "quantity": typed, "unit": unit}
+        for at, sold in enumerate(order.lines)
+        for field, unit in (("quantity", sold.unit), ("eggs", "egg"))
+        if (typed := form.typed.get(f"{field}_{at}", "")) not in ("", "0")
+    ]
     return lines or None
 
 
