@@ -4,7 +4,7 @@ import asyncio
 from collections import Counter
 
 from cluckwork.commerce import ledger
-from cluckwork.commerce.orders import storing
+from cluckwork.commerce.orders import posting
 from tests.support.races import outcome, race
 from tests.support.shop import amount, trays
 
@@ -110,13 +110,13 @@ async def test_deleting_a_customer_waits_for_their_first_sale(shop, maria, serve
         locked.set()
         return account
 
-    async def insert_once_the_delete_waits(*arguments, real_insert=storing.insert):
+    async def insert_once_the_delete_waits(*arguments, real_insert=posting.post):
         while not (await server.db.look_up(WAITING))[0]:
             continue
-        await real_insert(*arguments)
+        return await real_insert(*arguments)
 
     monkeypatch.setattr(ledger, "lock", lock)
-    monkeypatch.setattr(storing, "insert", insert_once_the_delete_waits)
+    monkeypatch.setattr(posting, "post", insert_once_the_delete_waits)
     selling = asyncio.create_task(outcome(shop.sell(maria, "10")))
     await locked.wait()
     assert await outcome(shop.client.delete(f"/customers/{maria}")) == "in_use"
