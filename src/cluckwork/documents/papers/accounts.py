@@ -1,6 +1,6 @@
 """A customer's account: a statement of a period, and a reminder of what is overdue."""
 
-from datetime import date
+from datetime import date, timedelta
 from decimal import Decimal
 
 from cluckwork.commerce.customers import customers
@@ -8,7 +8,6 @@ from cluckwork.commerce.receivables import open_invoices
 from cluckwork.commerce.receivables import statement as statements
 from cluckwork.core.messages import Message, msg, plural_msg
 from cluckwork.core.money import Money
-from cluckwork.core.periods import Period
 from cluckwork.core.transaction import Tx
 from cluckwork.documents.model import MAX_ROWS, Column, Document, Fact, Subject, Table, Value
 from cluckwork.documents.papers import parts
@@ -23,8 +22,7 @@ _IMPORTED_NUMBERS = """
 async def statement(tx: Tx, subject: Subject) -> Document:
     assert subject.id
     customer = await customers.load(tx, subject.id)
-    tx.not_in_future(subject.dates.date_to, "date_to")
-    period = Period.asked(subject.dates, tx.today, STATEMENT_DAYS + 1)
+    period = parts.period_so_far(tx, subject, lambda end: end - timedelta(STATEMENT_DAYS))
     # One page of them all, which is longer than a caller may ask for.
     query = statements.StatementQuery(date_from=period.date_from, date_to=period.date_to)
     account = await statements.load(tx, customer.id, query.model_copy(update={"limit": MAX_ROWS}))

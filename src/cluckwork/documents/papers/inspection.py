@@ -52,10 +52,8 @@ _NONE = msg("None is recorded in this period.")
 
 
 async def inspection(tx: Tx, subject: Subject) -> Document:
-    """This year so far, unless dates are given. A last day in the future means today."""
-    end = min(subject.dates.date_to or tx.today, tx.today)
-    start = tx.not_in_future(subject.dates.date_from or end.replace(month=1, day=1), "date_from")
-    period = Period(start, end)
+    period = parts.period_so_far(tx, subject, lambda end: end.replace(month=1, day=1))
+    start, end = period.date_from, period.date_to
     return Document(
         kind="inspection",
         title=msg("Flock and egg records"),

@@ -1,16 +1,19 @@
 """What several kinds of document have in common."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from datetime import date
 from decimal import Decimal
 from uuid import UUID
 
 from cluckwork.commerce import walk_in
 from cluckwork.commerce.customers import Customer, customers
 from cluckwork.commerce.orders.views import TaxAtRate
+from cluckwork.core.inputs import EARLIEST
 from cluckwork.core.messages import Choice, Message, msg
 from cluckwork.core.money import Money
+from cluckwork.core.periods import Period
 from cluckwork.core.transaction import Tx
-from cluckwork.documents.model import Fact
+from cluckwork.documents.model import Fact, Subject
 
 VOID = msg("Void")
 
@@ -19,6 +22,13 @@ async def addressee(tx: Tx, customer_id: UUID | None) -> Customer | None:
     if customer_id is None or customer_id == walk_in.ID:
         return None
     return await customers.load(tx, customer_id)
+
+
+def period_so_far(tx: Tx, subject: Subject, usual_start: Callable[[date], date]) -> Period:
+    """A last day in the future means today, so that a link never shows the days that follow."""
+    end = min(subject.dates.date_to or tx.today, tx.today)
+    start = subject.dates.date_from or max(usual_start(end), EARLIEST)
+    return Period(tx.not_in_future(start, "date_from"), end)
 
 
 def is_zero(money: Money) -> bool:

@@ -82,7 +82,7 @@ def _unprintable(quoted: str) -> Invalid:
         "unprintable_text",
         msg(
             "No font has the character {character}, so this document would have a gap in it. "
-            "Respell the name or address that holds it.",
+            "Respell the name or address that holds it, or else change the farm's locale.",
             character=f"U+{ord(character):04X} {unicodedata.name(character, '')}".strip(),
         ),
     )
