@@ -53,10 +53,10 @@ async def test_the_longest_text_is_printed_whole(desk):
 
 async def test_the_typesetter_is_replaced_when_it_ends_or_has_done_its_share(desk, monkeypatch):
     path = await invoice_for(desk, "Maria")
-    await desk.pdf(path)
+    before = await desk.pdf(path)
     first = process.TYPESETTER._child
     first.kill()
-    assert "Maria" in await desk.printed(path)
+    assert await desk.pdf(path) == before
     second = process.TYPESETTER._child
     monkeypatch.setattr(process, "WORK_PER_PROCESS", 1)
     await desk.pdf(path)

@@ -5,6 +5,7 @@ from cluckwork.core.messages import Choice, msg
 from cluckwork.core.periods import Period
 from cluckwork.core.transaction import Tx
 from cluckwork.documents.model import MAX_ROWS, Column, Document, Fact, Subject, Table
+from cluckwork.documents.papers import parts
 from cluckwork.production.stock.shelf import BEST_BEFORE
 
 _FLOCK = name_in("flocks", "flock_id")

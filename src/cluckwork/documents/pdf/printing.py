@@ -3,10 +3,12 @@
 import re
 import unicodedata
 from dataclasses import dataclass
+from datetime import UTC, date, datetime, time
 from typing import Any
 
 from pydantic_core import to_json, to_jsonable_python
 
+from cluckwork.core import clock
 from cluckwork.core.errors import Invalid
 from cluckwork.core.messages import msg
 from cluckwork.documents.model import Document
@@ -39,21 +41,27 @@ class Pdf:
 
 async def to_pdf(document: Document, sheet: Sheet, logo: bytes | None) -> Pdf:
     name = f"{document.kind.replace('_', '-')}-{document.own_number or document.day}.pdf"
-    return Pdf(name, await _typeset(sheet, logo))
+    return Pdf(name, await _typeset(sheet, logo, document.day))
 
 
 async def require_printable(sheet: Sheet) -> None:
     """Refuse now what would otherwise fail in the customer's hands."""
     if not _printed.issuperset(to_json(sheet).decode()):
-        await _typeset(sheet, None)
+        await _typeset(sheet, None, clock.now().date())
 
 
-async def _typeset(sheet: Sheet, logo: bytes | None) -> bytes:
+async def _typeset(sheet: Sheet, logo: bytes | None, day: date) -> bytes:
+    """The file is dated as its document is, so the same document is always the same file."""
     data = to_json(_laid_out(to_jsonable_python(sheet)) | {"logo": bool(logo)}).decode()
     try:
         # PDF/A suits records that are kept for years, and forbids a character with no glyph.
         content = await TYPESETTER.run(
-            "document.typ", logo or b"", len(data), sys_inputs={"sheet": data}, pdf_standards="a-2b"
+            "document.typ",
+            logo or b"",
+            len(data),
+            sys_inputs={"sheet": data},
+            pdf_standards="a-2b",
+            timestamp=datetime.combine(day, time(12), UTC),
         )
     except Rejected as error:
         if missing := _NO_GLYPH.search(str(error)):
