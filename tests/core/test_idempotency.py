@@ -124,3 +124,16 @@ async def test_a_key_is_kept_for_days_and_then_forgotten(shop, paying, maria, se
     await keyed(shop.client, paying)
     assert await repeat_after(6 * 24) == "90.00"
     assert await repeat_after(8 * 24) == "80.00"
+
+
+async def test_a_replay_tells_a_narrower_token_no_balance(farm):
+    await farm.owner.post("/customers", name="Ana")
+    await farm.owner.post("/products", name="Manure", price="6")
+    sale = {
+        "customer": "Ana",
+        "lines": [{"product": "Manure", "quantity": 1}],
+        "idempotency_key": "k",
+    }
+    assert (await farm.owner.tool("record_sale", **sale))["customer_outstanding"]
+    narrower = await farm.token_for(farm.owner.user_id, ["sales:write"])
+    assert (await refusal(narrower.tool("record_sale", **sale))).code == "forbidden"

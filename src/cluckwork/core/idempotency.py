@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 from uuid import UUID
 
-from cluckwork.core.access import POLICIES, Caller
+from cluckwork.core.access import POLICIES, SCOPES, Caller
 from cluckwork.core.errors import Conflict, Forbidden
 from cluckwork.core.messages import msg
 from cluckwork.core.request_hashes import hashes_in_0_1, request_hash
@@ -60,6 +60,8 @@ class Claim:
 
 
 def _still_has(caller: Caller, grant: str) -> bool:
+    if grant in SCOPES:
+        return caller.holds(SCOPES[grant])
     for policy in POLICIES:
         if policy.name == grant:
             return caller.may(policy)

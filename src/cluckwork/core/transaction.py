@@ -10,7 +10,7 @@ from uuid import UUID
 import asyncpg
 
 from cluckwork.core import audit
-from cluckwork.core.access import Policy
+from cluckwork.core.access import Policy, Scope
 from cluckwork.core.context import Context
 from cluckwork.core.disk import refusing_when_full
 from cluckwork.core.errors import Conflict, Invalid, NotFound
@@ -39,7 +39,7 @@ class Tx(Connection):
         self.site = ctx.db.site
         self.money = ctx.farm.currency.money
         self.money_or_none = ctx.farm.currency.money_or_none
-        # The policies and flocks that this call relied on, which a replay must still have.
+        # The policies, scopes and flocks that this call relied on, which a replay must still have.
         self.grants: set[str] = set()
         self._events: list[dict[str, Any]] = []
         # Added to what each later audit event shows.
@@ -57,6 +57,11 @@ class Tx(Connection):
         if allowed := self.caller.may(policy):
             self.grants.add(policy.name)
         return allowed
+
+    def has_scope(self, scope: Scope) -> bool:
+        if held := self.caller.holds(scope):
+            self.grants.add(scope.name)
+        return held
 
     def require(self, policy: Policy, doing: Message | str | None = None) -> None:
         self.caller.require(policy, doing)

@@ -7,7 +7,7 @@ from cluckwork.core.transaction import Tx
 
 def sees_costs(tx: Tx) -> bool:
     """For a reply that others may read too, without its costs."""
-    return tx.caller.holds(COSTS_READ) and tx.may(ADMIN_ONLY)
+    return tx.has_scope(COSTS_READ) and tx.may(ADMIN_ONLY)
 
 
 def require_role(tx: Tx) -> None:

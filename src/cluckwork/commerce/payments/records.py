@@ -84,7 +84,7 @@ class OrderPayment:
 
 def sees_accounts(tx: Tx) -> bool:
     """A token that may only write learns nothing of what a customer owes."""
-    return tx.may(SALES_ACCESS) and tx.caller.holds(FARM_READ)
+    return tx.may(SALES_ACCESS) and tx.has_scope(FARM_READ)
 
 
 def with_figures(tx: Tx, told: Message, untold: Message) -> Message:

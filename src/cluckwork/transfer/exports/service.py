@@ -101,7 +101,7 @@ def extension_of(name: str, options: ExportOptions) -> str:
 
 def _chosen(ctx: Context, name: str, options: ExportOptions) -> list[str]:
     if name == WHOLE_FARM:
-        return [each for each in DATA_SETS if ctx.caller.holds(SCOPE_OF[each])]
+        return [each for each in DATA_SETS if ctx.has_scope(SCOPE_OF[each])]
     if name not in DATA_SETS:
         told = unknown_names([name], [WHOLE_FARM, *DATA_SETS])
         raise Invalid("unknown_data_set", f"Data set: {told}.")
