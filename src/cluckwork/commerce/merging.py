@@ -93,12 +93,12 @@ def _references() -> Iterator[tuple[Table, str]]:
 async def _move_rows(tx: Tx, table: Table, column: str, keep: UUID, other: UUID) -> None:
     """The other's balance row goes too, so a write that was waiting for it finds no customer."""
     keys = [
-        table.primary_key,
-        *[each for each in table.constraints if isinstance(each, UniqueConstraint)],
-        *[each for each in table.indexes if each.unique],
+        table.primary_key.columns,
+        *[each.columns for each in table.constraints if isinstance(each, UniqueConstraint)],
+        *[each.columns for each in table.indexes if each.unique],
     ]
     name = table.name
-    for key in (each.columns.keys() for each in keys if column in each.columns):
+    for key in (each.keys() for each in keys if column in each):
         twins = f"k.farm_id = :farm AND k.{column} = :keep AND o.{column} = :other" + "".join(
             f" AND k.{part} = o.{part}" for part in key if part != column
         )

@@ -44,6 +44,17 @@ REVIEWED_TEXT = {
     "record_credit allocations[].reference",
     "transition_payment allocations[].reference",
     "read_statement items[].reference",
+    # Cluckwork writes these numbers itself.
+    *[
+        f"{tool} items[].number"
+        for tool in ("list_order_payments", "list_payments", "read_statement")
+    ],
+    *[
+        f"{tool} {field}"
+        for tool in ("record_payment", "record_credit", "transition_payment")
+        for field in ("number", "allocations[].invoice_number")
+    ],
+    "merge_customers merged",  # A customer's name.
 }
 NOT_EXPORTED = {"payment_totals": "It follows from the payments."}
 

@@ -83,7 +83,10 @@ class Window:
         self.credits = {each[0]: Credit(*each) for each in row["credits"]}
         orders = [*row["orders"], *row["open_orders"]]
         self.references: dict[UUID, str] = {each[0]: each[4] for each in orders}
-        self.debts = {each[0]: Debt(*each[:4], invoice_number=each[5]) for each in orders}
+        self.debts = {
+            id: Debt(id, day, due_date, open_minor, invoice_number=number)
+            for id, day, due_date, open_minor, _, number in orders
+        }
         for id, day, open_minor in row["refunds"]:
             self.debts[id] = Debt(id, day, day, open_minor, is_refund=True)
         self.stored_left = {id: each.left for id, each in (self.debts | self.credits).items()}
