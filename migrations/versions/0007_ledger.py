@@ -5,6 +5,7 @@ from alembic import op
 
 from cluckwork.commerce.allocations.comparing import same_aging
 from cluckwork.commerce.allocations.rule import Credit, Debt, allocate
+from cluckwork.db.database import FARM_ROLE
 from cluckwork.db.row_security import confine_to_farm
 
 revision = "0007"
@@ -131,6 +132,7 @@ def upgrade() -> None:
     for table in ("allocations", "payment_totals", "credit_taxes", "credit_lines"):
         for statement in confine_to_farm(table):
             op.execute(statement)
+    op.execute(f"GRANT DELETE ON payments TO {FARM_ROLE}")  # To undo an import.
     connection = op.get_bind()
     accounts = connection.execute(sa.text(WITH_AUTOMATIC_MONEY)).all()
     if len(accounts) > MANY_ACCOUNTS:
