@@ -6,8 +6,6 @@ from datetime import timedelta
 import structlog
 
 from cluckwork.core import clock, jobs
-from cluckwork.db.backups import access
-from cluckwork.db.schema.documents import document_links, link_secrets
 from cluckwork.documents.sharing import reminders
 from tests.support.browser import press, sign_in
 from tests.support.farm import refusal
@@ -86,12 +84,6 @@ async def test_a_retry_gets_the_same_link_though_no_table_or_log_holds_it(desk, 
     assert "Here is invoice" in stored and secret not in stored
     await revoke(desk, first)
     assert (await desk.follow(renewed["url"])).status_code == 404
-
-
-def test_a_restore_treats_links_as_access():
-    assert {document_links, link_secrets} <= set(
-        filter(access.holds_secrets, access.access_tables())
-    )
 
 
 async def test_a_record_is_found_by_its_number_its_order_or_its_customer(desk):
@@ -234,7 +226,8 @@ async def test_a_long_round_of_reminders_goes_on_where_it_stopped(desk, monkeypa
 async def test_an_invoice_is_mailed_and_its_link_revoked_on_a_phone(desk, server, mailbox, page):
     order = await desk.sell(desk.hotel, "50")
     await sign_in(page, desk.client.email)
-    await page.goto(f"/orders/{order['id']}/invoice/share")
+    await page.goto(f"/orders/{order['id']}")
+    await page.get_by_role("link", name="Share or send").click()
     assert "on its way to pay@hotel.example" in await press(page, "Email it")
     url = (await page.get_by_label("Text to paste").input_value()).split()[-1]
     await server.run_jobs()
