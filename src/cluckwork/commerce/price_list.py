@@ -9,6 +9,7 @@ from pydantic import Field, model_validator
 
 from cluckwork.commerce import prices
 from cluckwork.commerce.customers import CustomerFilter, customers
+from cluckwork.commerce.deliveries import drafting
 from cluckwork.commerce.products import hold_list_price, products
 from cluckwork.core import holds
 from cluckwork.core.access import ADMIN_ONLY, SALES_FLOW
@@ -119,7 +120,7 @@ class SavedPrices:
 
 @writes("price.save")
 async def save(tx: Tx, data: NewPrices) -> SavedPrices:
-    """All or nothing. Orders that were already taken keep their prices."""
+    """All or nothing. Orders already taken keep their prices, but for unedited standing drafts."""
     tx.require(ADMIN_ONLY, msg("set prices"))
     ids = [(await products.find_active(tx, item.product))["id"] for item in data.items]
     await products.lock_together(tx, ids, renaming=False)  # So that no unit changes meanwhile.
@@ -138,6 +139,7 @@ async def save(tx: Tx, data: NewPrices) -> SavedPrices:
         done[key] = item
         price_minor = tx.minor_units_or_none(item.price, f"items.{position}.price")
         await (_remove if item.remove else _set)(tx, prices.Price(*key, price_minor))
+    await drafting.follow_all(tx)
     kept = [
         _show(tx, await tx.one(_ONE, product=product, customer=customer_id, day=day))
         for (product, customer_id, day), item in done.items()

@@ -7,6 +7,8 @@ from datetime import timedelta
 from heapq import heapify, heappop, heappush
 from uuid import UUID
 
+from cluckwork.commerce.deliveries import drafting, records, standing_prices
+from cluckwork.commerce.orders.lines import eggs_by_grade
 from cluckwork.core.transaction import Tx
 from cluckwork.production.insights.outlook import Outlook
 from cluckwork.production.stock.shelf import BEST_BEFORE
@@ -54,6 +56,8 @@ async def by_grade(
     wanted: Flows = defaultdict(lambda: defaultdict(float))
     for grade_id, day, eggs in await tx.all(_DRAFTS, day=tx.today + timedelta(last)):
         wanted[grade_id][day] += float(eggs)
+    for grade_id, day, promised in await _undrafted(tx, last):
+        wanted[grade_id][day] += promised
     return {
         id: (
             round(sum(wanted[id].values())),
@@ -61,6 +65,24 @@ async def by_grade(
         )
         for id in stock.keys() | arriving.keys() | wanted.keys()
     }
+
+
+async def _undrafted(tx: Tx, last: int) -> list[tuple[UUID, int, int]]:
+    """The grade, day and eggs of what standing orders will take, and have not drafted yet."""
+    standing = await drafting.unfinished(tx)
+    through = tx.today + timedelta(last)
+    days = {
+        s["id"]: records.due_days(s, drafting.first_undrafted(tx, s), through) for s in standing
+    }
+    # The goods are the same each time, so they are worked out for the first day alone.
+    goods = await standing_prices.lines_by_day(tx, [(s, days[s["id"]][:1]) for s in standing])
+    return [
+        (grade_id, max(0, (day - tx.today).days), eggs)
+        for id, by_day in goods.items()
+        for lines in by_day.values()
+        for grade_id, eggs in eggs_by_grade(lines).items()
+        for day in days[id]
+    ]
 
 
 def _left(

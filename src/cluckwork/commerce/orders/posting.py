@@ -10,6 +10,7 @@ from typing import Any
 from uuid import UUID
 
 from cluckwork.commerce import ledger, numbering
+from cluckwork.commerce.deliveries import crates
 from cluckwork.commerce.orders import finding, records, views
 from cluckwork.commerce.orders.lines import birds_by_flock, eggs_by_grade
 from cluckwork.commerce.orders.unsaved import Unsaved, reopen
@@ -75,6 +76,7 @@ async def post(tx: Tx, orders: Sequence[Unsaved]) -> list[records.Order]:
         if order.stored:
             await _rewrite(tx, rows[order.id], lines[order.id])
     await _charge(tx, orders, rows)
+    await _move_crates(tx, orders)
     for order in sales:
         await drawing.draw(
             tx,
@@ -151,6 +153,15 @@ async def _charge(tx: Tx, orders: Sequence[Unsaved], rows: Mapping[UUID, views.F
     after = [(o.account, rows[o.id]) for o in orders if o.status == "confirmed"]
     await _post_charges(tx, before, sign=-1)
     await _post_charges(tx, after)
+
+
+async def _move_crates(tx: Tx, orders: Sequence[Unsaved]) -> None:
+    """A delivery's crates go with its order, when that is voided or given to another customer."""
+    for order in orders:
+        if order.stored and order.was_confirmed:
+            await crates.count(tx, order.id, order.stored.account.customer_id, sign=-1)
+            if order.status == "confirmed":
+                await crates.count(tx, order.id, order.account.customer_id)
 
 
 async def _post_charges(

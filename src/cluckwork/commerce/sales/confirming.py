@@ -48,9 +48,14 @@ class Sale(records.Order):
 
 async def sell(tx: Tx, order: Unsaved, paid: PaidNow | None) -> Sale:
     """Post an order that is being confirmed. A refusal here rolls all of it back."""
-    account = order.account
     if paid:
         tx.require(SALES_ACCESS, msg("take a payment"))
+    return await sell_and_collect(tx, order, paid)
+
+
+async def sell_and_collect(tx: Tx, order: Unsaved, paid: PaidNow | None) -> Sale:
+    """`sell`, for a delivery, on which a worker too may take money."""
+    account = order.account
     exceeded = limits.check_discount(tx, order, order.lines)
     entry = await _payment(tx, order, paid) if paid else None
     paid_minor = entry.amount_minor if entry else 0

@@ -23,7 +23,7 @@ def save_tool(
     kind, save = records.kind.name, saving(records)
 
     async def run(ctx: Context, args: Any) -> Any:
-        items = [Upsert(item.id, item.version, _changes(item, fields)) for item in args.items]
+        items = [Upsert(item.id, item.version, changes_in(item, fields)) for item in args.items]
         return await save(
             ctx, items, args.match_on, match_on_given="match_on" in args.model_fields_set
         )
@@ -61,7 +61,7 @@ def update_tool(
     """A partial update, mirroring the route of the same name. `target` describes its `id`."""
 
     async def run(ctx: Context, args: Any) -> Any:
-        data = patch.model_construct(**_changes(args, patch) | {"version": args.version})
+        data = patch.model_construct(**changes_in(args, patch) | {"version": args.version})
         return await (service(ctx, args.id, data) if target else service(ctx, data))
 
     key = {"id": (Ref, Field(description=target))} if target else {}
@@ -79,7 +79,7 @@ def _clear_field(names: Sequence[str]) -> dict[str, Any]:
     return {"clear": (list[choice(names)], described)}  # type: ignore[misc]
 
 
-def _changes(args: Partial, fields: type[Partial]) -> dict[str, Any]:
+def changes_in(args: Partial, fields: type[Partial]) -> dict[str, Any]:
     changes = {name: value for name, value in args.changes().items() if name in fields.model_fields}
     cleared = getattr(args, "clear", ())
     if both := changes.keys() & cleared:

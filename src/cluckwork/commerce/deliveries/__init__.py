@@ -1,0 +1,1 @@
+"""Standing orders, the drafts that they make, and delivering them."""
