@@ -14,7 +14,6 @@ from benchmarks.tables import hardware
 
 SECTIONS = {
     "ratios": ratios.against_baselines,
-    "floor": ratios.floor,
     "targets": targets.one_client,
     "keyset": growth.keyset_pages,
     "search": targets.name_search,
@@ -24,7 +23,7 @@ SECTIONS = {
     "transfer": transfer.import_and_export,
     "wide": wide.everything,
 }
-_NEED_WRK = {"ratios", "floor", "memory"}
+_NEED_WRK = {"ratios", "memory"}
 _MCP_BASELINES = ["sdk", "fastmcp"]
 _FULL = {"only": [*SECTIONS], "rounds": 7, "seconds": 1, "memory_seconds": 600, "repeats": 300}
 _QUICK = {"only": ["ratios"], "rounds": 2, "seconds": 0.6, "memory_seconds": 20, "repeats": 20}

@@ -21,7 +21,7 @@ class Samples:
 
 def samples_of(book: Book) -> Samples:
     def ids(select: str, rest: str) -> list[UUID]:
-        return [row[0] for row in query(book.url, f"{select} WHERE {_OWN} {rest}", book.farm.code)]
+        return [row[0] for row in query(book.url, f"{select} WHERE {_OWN} {rest}", book.code)]
 
     return Samples(
         ids("SELECT customer_id FROM orders", _SHUFFLED),

@@ -26,7 +26,6 @@ _UVICORN = [
 ]
 _COMMANDS = {
     OURS: [*CLUCKWORK, "serve"],
-    "floor": [*_UVICORN, "--factory", "benchmarks.floor:worker"],
     "sdk": [*_UVICORN, "benchmarks.baselines.with_sdk:app"],
     "fastmcp": [*_UVICORN, "benchmarks.baselines.with_fastmcp:app"],
     "fastapi": [*_UVICORN, "benchmarks.baselines.with_fastapi:app"],
@@ -61,13 +60,14 @@ def environment(database_url: str) -> dict[str, str]:
         "CLUCKWORK_DATABASE_URL": database_url,
         "CLUCKWORK_RATE_LIMIT": "100000000/minute",
         "CLUCKWORK_METRICS_TOKEN": METRICS_TOKEN,
+        "CLUCKWORK_AUTOMATIC_BACKUPS": "false",
         "FASTMCP_CHECK_FOR_UPDATES": "off",
     }
 
 
 @contextmanager
 def serving(book: Book, name: str = OURS) -> Iterator[Server]:
-    with launched(_COMMANDS[name], environment(book.url), book.farm.token) as server:
+    with launched(_COMMANDS[name], environment(book.url), book.token) as server:
         yield server
 
 

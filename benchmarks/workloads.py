@@ -64,20 +64,21 @@ def check_equal(name: str, ours: Prepared, theirs: Prepared) -> None:
 
 
 def tool_walks(samples: Samples) -> dict[str, Walks]:
+    """Cluckwork cuts a tool's page at 40 KB. These limits keep every server to the same rows."""
+    fifty = {"limit": 50}
     return {
-        "list_customers": [({}, 40)],
-        "list_sales_orders": _orders(samples, "customer"),
+        "list_customers": [(fifty, 40)],
+        "list_sales_orders": _orders(samples, "customer", 30),
         "list_order_payments": [({"order": id}, 1) for id in samples.paid_orders],
-        "list_customer_balances": [({}, 4)],
-        "read_aging": [({}, 4)],
-        "do_nothing": [({}, 1)],
+        "list_customer_balances": [(fifty, 4)],
+        "read_aging": [(fifty, 4)],
     }
 
 
 def route_walks(samples: Samples) -> dict[str, Walks]:
     return {
         "/customers": [({}, 40)],
-        "/sales": _orders(samples, "customer_id"),
+        "/sales": _orders(samples, "customer_id", 50),
         "/sales/{id}/payments": [({"id": id}, 1) for id in samples.paid_orders],
     }
 
@@ -94,5 +95,6 @@ def ask_route(path: str) -> Ask:
     return ask
 
 
-def _orders(samples: Samples, customer: str) -> Walks:
-    return [({}, 12), *(({customer: id}, 1) for id in samples.buyers[:12])]
+def _orders(samples: Samples, customer: str, limit: int) -> Walks:
+    page = {"limit": limit}
+    return [(page, 12), *((page | {customer: id}, 1) for id in samples.buyers[:12])]

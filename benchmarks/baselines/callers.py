@@ -32,6 +32,9 @@ class Caller:
     def money(self, minor: int | Decimal) -> Money:
         return Money(amount=f"{Decimal(minor).scaleb(-self.digits):f}", currency=self.currency)
 
+    def money_unless_zero(self, minor: int) -> Money | None:
+        return self.money(minor) if minor else None
+
     def today(self) -> date:
         return datetime.now(ZoneInfo(self.timezone)).date()
 

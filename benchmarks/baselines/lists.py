@@ -42,6 +42,11 @@ async def customers(caller: Caller, limit: int, cursor: str | None, full: bool =
             email=row.email,
             address=row.address,
             note=row.note,
+            route=row.route,
+            stop=row.stop,
+            language=row.language,
+            tax_number=row.tax_number,
+            tax_exempt=bool(row.tax_exempt),
             payment_terms_days=row.payment_terms_days,
             credit_limit=None if credit_limit is None else caller.money(credit_limit),
             status=row.status,
@@ -84,7 +89,7 @@ async def order_payments(
     statement = (
         select(Allocation)
         .options(joinedload(Allocation.payment, innerjoin=True))
-        .where(Allocation.farm_id == caller.farm_id, Allocation.order_id == order_id)
+        .where(Allocation.farm_id == caller.farm_id, Allocation.debt_id == order_id)
         .order_by(Allocation.payment_date, Allocation.payment_id)
         .limit(limit + 1)
     )
@@ -105,6 +110,7 @@ async def order_payments(
             amount=caller.money(row.amount_minor),
             method=row.payment.method,
             voided=row.voided,
+            number=row.payment.number,
             reference=row.payment.reference,
             note=row.payment.note,
         )
@@ -117,13 +123,18 @@ def _order(caller: Caller, row: Order, full: bool) -> replies.Order:
     return (replies.FullOrder if full else replies.Order)(
         id=row.id,
         reference=row.reference,
+        invoice_number=row.invoice_number,
         external_reference=row.external_reference,
         customer_id=row.customer_id,
         customer=row.customer.name,
         order_date=row.order_date,
         due_date=row.due_date,
         status=row.status,
+        opening_balance=row.opening,
+        subtotal=caller.money(row.total_minor - row.tax_minor),
+        tax=caller.money_unless_zero(row.tax_minor),
         total=caller.money(row.total_minor),
+        prices_include_tax=row.tax_included,
         outstanding=caller.money(row.open_minor) if row.status == "confirmed" else None,
         discount_reason=row.discount_reason,
         discount_note=row.discount_note,
@@ -140,10 +151,12 @@ def _line(caller: Caller, row: OrderLine, full: bool) -> replies.Line:
         product_id=row.product_id,
         product=row.product,
         grade_id=row.grade_id,
+        flock_id=row.flock_id,
         quantity=row.quantity,
         unit=row.unit,
-        eggs=row.eggs_per_unit and row.eggs_per_unit * row.quantity,
+        eggs=row.eggs,
         list_price=caller.money(row.list_price_minor) if listed else None,
         unit_price=caller.money(row.unit_price_minor),
-        total=caller.money(row.unit_price_minor * row.quantity),
+        total=caller.money(row.net_minor),
+        tax_percent=row.tax_percent,
     )

@@ -6,7 +6,7 @@ from sqlalchemy.ext.asyncio import async_sessionmaker, create_async_engine
 from sqlalchemy.orm import DeclarativeBase, relationship
 
 from cluckwork.db.database import DEFAULT_POOL_SIZE
-from cluckwork.db.schema import commerce, identity, journal, payments
+from cluckwork.db.schema import commerce, costs, identity, journal, payments
 
 engine = create_async_engine(
     os.environ["CLUCKWORK_DATABASE_URL"].replace("postgresql:", "postgresql+asyncpg:", 1),
@@ -62,6 +62,18 @@ class Payment(Base):
 class Allocation(Base):
     __table__ = payments.allocations
     payment = relationship(Payment)
+
+
+class PaymentTotal(Base):
+    __table__ = payments.payment_totals
+
+
+class AccountMovement(Base):
+    __table__ = costs.account_movements
+
+
+class AccountDay(Base):
+    __table__ = costs.account_days
 
 
 class AuditEvent(Base):

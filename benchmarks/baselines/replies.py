@@ -20,10 +20,6 @@ class Page(BaseModel, Generic[T]):
     next_cursor: str | None
 
 
-class Nothing(BaseModel):
-    done: bool = True
-
-
 class CustomerName(BaseModel):
     id: UUID
     name: str
@@ -34,6 +30,11 @@ class FullCustomer(CustomerName):
     email: str | None
     address: str | None
     note: str | None
+    route: str | None
+    stop: int | None
+    language: str | None
+    tax_number: str | None
+    tax_exempt: bool
     payment_terms_days: int | None
     credit_limit: Money | None
     status: str
@@ -52,17 +53,23 @@ class Line(BaseModel):
 
 class FullLine(Line):
     grade_id: UUID | None
+    flock_id: UUID | None
     list_price: Money | None
+    tax_percent: float | None
 
 
 class Order(BaseModel):
     id: UUID
     reference: str
+    invoice_number: str | None
     customer_id: UUID
     customer: str
     order_date: date
     due_date: date
     status: str
+    opening_balance: bool
+    subtotal: Money
+    tax: Money | None
     total: Money
     outstanding: Money | None
     discount_reason: str | None
@@ -75,6 +82,8 @@ class FullOrder(Order):
     discount_note: str | None
     note: str | None
     void_reason: str | None
+    prices_include_tax: bool
+    tax_by_rate: list[Money] = []  # The books have no tax rates.
     lines: list[FullLine]
 
 
@@ -85,6 +94,7 @@ class OrderPayment(BaseModel):
     amount: Money
     method: str | None
     voided: bool
+    number: str | None
 
 
 class FullOrderPayment(OrderPayment):
@@ -100,6 +110,9 @@ class Balance(BaseModel):
     credited: Money
     refunded: Money
     outstanding: Money
+    brought_forward: Money | None
+    returned: Money | None
+    written_off: Money | None
 
 
 class Buckets(BaseModel):
@@ -129,6 +142,7 @@ class Applied(BaseModel):
     reference: str
     amount: Money
     outstanding: Money
+    invoice_number: str | None
 
 
 class Receipt(BaseModel):
@@ -142,6 +156,9 @@ class Receipt(BaseModel):
     status: str
     voided: bool
     order_id: UUID | None
+    number: str | None = None
+    tax: Money | None = None
+    returned_on: date | None = None
     allocations: list[Applied]
     allocation_count: int
     customer_outstanding: Money

@@ -54,10 +54,6 @@ async def cluckwork_record_payment(
     return await paying.record(_caller(), customer, amount, method, idempotency_key)
 
 
-async def cluckwork_do_nothing() -> replies.Nothing:
-    return replies.Nothing()
-
-
 TOOLS: list[Callable[..., Any]] = [
     cluckwork_list_customers,
     cluckwork_list_sales_orders,
@@ -65,5 +61,4 @@ TOOLS: list[Callable[..., Any]] = [
     cluckwork_list_customer_balances,
     cluckwork_read_aging,
     cluckwork_record_payment,
-    cluckwork_do_nothing,
 ]

@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from benchmarks.books.plans import PASSWORD, plans
+from benchmarks.books.plans import plans
 from benchmarks.books.shelf import open_shelf
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks.books", description=__doc__)
@@ -18,8 +18,8 @@ options = parser.parse_args()
 
 with open_shelf(options.data_dir, options.scale) as shelf, shelf.copy(options.book) as book:
     print(
-        f"Database: {book.url}\nFarm: {book.farm.code}\nToken: {book.farm.token}\n"
-        f"Sign in as {book.farm.email} with: {PASSWORD}",
+        f"Database: {book.url}\nFarm: {book.code}\nToken: {book.token}\n"
+        f"Sign in as {book.email} with: {book.password}",
         file=sys.stderr,
     )
     environment = os.environ | {"CLUCKWORK_DATABASE_URL": book.url}

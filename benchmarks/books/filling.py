@@ -1,6 +1,11 @@
-"""Filling a migrated database with planned farms, a whole table at a time."""
+"""Filling a database with planned farms, a whole table at a time.
 
-from collections.abc import Sequence
+A book is written as the first release stored it, upgraded by the real migrations, and then given
+the kinds of record that came later.
+"""
+
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
 from datetime import timedelta
 from pathlib import Path
 from uuid import UUID
@@ -10,10 +15,17 @@ import asyncpg
 from benchmarks.books.plans import PASSWORD, Farm
 from cluckwork.core import clock
 from cluckwork.core.access import SCOPES
+from cluckwork.db.revisions import upgrade
 from cluckwork.identity import passwords
 from cluckwork.identity.authentication import secret_hash
 
-SCRIPTS = [path.read_text() for path in sorted(Path(__file__).with_name("sql").glob("*.sql"))]
+RELEASED_REVISION = "0001"
+_SQL = Path(__file__).with_name("sql")
+HELPERS = (_SQL / "helpers.sql").read_text()
+RELEASED, LATER = (
+    [path.read_text() for path in sorted(_SQL.glob(f"{part}/*.sql"))]
+    for part in ("released", "later")
+)
 
 # The replica role skips the foreign key check on each row, which would take most of the time.
 _PREPARE = """
@@ -29,18 +41,32 @@ _INDEXES = """
 """
 
 
-async def fill(url: str, farms: Sequence[Farm]) -> None:
+async def fill_as_released(url: str, farms: Sequence[Farm]) -> None:
+    await upgrade(url, RELEASED_REVISION)
+    async with _planning(url, farms) as connection:
+        indexes = await connection.fetch(_INDEXES)
+        for name, _ in indexes:
+            await connection.execute(f"DROP INDEX {name}")
+        for statement in [*RELEASED, *(sql for _, sql in indexes), "VACUUM ANALYZE"]:
+            await connection.execute(statement)
+
+
+async def add_later_records(url: str, farms: Sequence[Farm]) -> None:
+    async with _planning(url, farms) as connection:
+        for statement in [*LATER, "VACUUM ANALYZE"]:
+            await connection.execute(statement)
+
+
+@asynccontextmanager
+async def _planning(url: str, farms: Sequence[Farm]) -> AsyncIterator[asyncpg.Connection]:
     password_hash = await passwords.hashed(PASSWORD)
     connection = await asyncpg.connect(url)
     try:
         await connection.execute(_PREPARE)
         rows = [_plan_row(farm, password_hash) for farm in farms]
         await connection.copy_records_to_table("plan", records=rows)
-        indexes = await connection.fetch(_INDEXES)
-        for name, _ in indexes:
-            await connection.execute(f"DROP INDEX {name}")
-        for statement in [*SCRIPTS, *(definition for _, definition in indexes), "VACUUM ANALYZE"]:
-            await connection.execute(statement)
+        await connection.execute(HELPERS)
+        yield connection
     finally:
         await connection.close()
 

@@ -52,7 +52,6 @@ def _mixed_load(client: Client, samples: Samples) -> Load:
         "list_egg_lots": [({}, 5)],
         "list_daily_entries": [({}, 5)],
     }
-    del tool_walks["do_nothing"]
     asks = [
         (workloads.ask_tool(tool, protocol), walks)
         for tool, walks in tool_walks.items()

@@ -36,18 +36,18 @@ class Case:
 
 CASES = [
     *(
-        Case("rest_pages", path, REST, 3, 2)
+        Case("rest_pages", path, REST, 4, 3)
         for path in ("/customers", "/sales", "/sales/{id}/payments")
     ),
     *(
         Case(ratio, tool, protocol, goal, least)
         for ratio, tool, goal, least in [
-            ("mcp_customers", "list_customers", 4, 2.5),
-            ("mcp_orders", "list_sales_orders", 4, 2.5),
-            ("mcp_order_payments", "list_order_payments", 4, 2.5),
-            ("mcp_balances", "list_customer_balances", 50, 20),
-            ("mcp_aging", "read_aging", 20, 10),
-            ("mcp_record_payment", _PAYMENT, 2, 1.2),
+            ("mcp_customers", "list_customers", 5, 3.5),
+            ("mcp_orders", "list_sales_orders", 6, 4.5),
+            ("mcp_order_payments", "list_order_payments", 5, 3.5),
+            ("mcp_balances", "list_customer_balances", 4, 3),
+            ("mcp_aging", "read_aging", 4, 3),
+            ("mcp_record_payment", _PAYMENT, 4, 3),
         ]
         for protocol in PROTOCOLS
     ),
@@ -82,19 +82,6 @@ def against_baselines(run: Run) -> None:
         columns,
         (_latencies(case, rounds) for case, rounds in measured.items()),
     )
-
-
-def floor(run: Run) -> None:
-    names = ["floor", *run.mcp_baselines]
-
-    def rows(race: Race) -> Iterator[list[str]]:
-        for protocol in PROTOCOLS:
-            rounds = race.measure(Case("floor", "do_nothing", protocol, 0, 0), names)
-            yield [protocol, *map(_rates, rounds.values())]
-
-    with _racing(run, "small", names) as race:
-        columns = ["Over", OURS, *run.mcp_baselines]
-        show_table("Calls a second to a tool that does nothing", columns, rows(race))
 
 
 @dataclass(frozen=True)

@@ -71,7 +71,7 @@ def _import(
 ) -> Finished:
     write(path := folder / "invoices.csv", invoices)
     with run.shelf.copy("small") as book:
-        done = cluckwork(book.url, "import", "invoices", path, f"--farm={book.farm.code}", "--json")
+        done = cluckwork(book.url, "import", "invoices", path, f"--farm={book.code}", "--json")
     if json.loads(done.output)["created"] != invoices:
         raise BenchmarkFailed(f"Not all {invoices} invoices were imported: {done.output}")
     return done
@@ -83,7 +83,7 @@ def _exports(run: Run, folder: Path) -> Iterator[list[str]]:
     with run.shelf.copy("large") as book:
         for data_set, suffix in [("invoices", "csv"), ("orders", "xlsx")]:
             output = f"--output={folder}/export.{suffix}"
-            done = cluckwork(book.url, "export", data_set, f"--farm={book.farm.code}", output)
+            done = cluckwork(book.url, "export", data_set, f"--farm={book.code}", output)
             name = f"export {book.farm.orders:,} {data_set} as {suffix}"
             peak = done.megabytes
             yield [name, figure(done.seconds), "", figure(peak), at_most(peak, 200)]

@@ -17,7 +17,7 @@ _CALLBACK = "http://127.0.0.1/callback"  # Never visited: the code is read from 
 
 def sign_in(tour: Tour) -> None:
     tour.http("GET", "/sign-in")
-    tour.form("/sign-in", email=tour.book.farm.email, password=PASSWORD)
+    tour.form("/sign-in", email=tour.book.email, password=PASSWORD)
     tour.http("GET", "/settings/password")  # For the new session's CSRF token.
 
 

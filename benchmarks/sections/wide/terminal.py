@@ -13,14 +13,14 @@ def run_every_command(tour: Tour) -> None:
     """Some need what others made, so they all run or none does."""
     if not any(label.startswith("command") and tour.run.wants(label) for label in surface()):
         return
-    code, email = tour.book.farm.code, "new@staff.example"
+    code, email = tour.book.code, "new@staff.example"
     farm = f"--farm={code}"
 
     def run(command: str, *arguments: object, url: str = tour.book.url) -> None:
         seconds = cluckwork(url, *command.split(), *arguments).seconds
         tour.note(f"command {command}", seconds * 1000)
 
-    run("call", "get_farm", f"--url={tour.client.url}", f"--token={tour.book.farm.token}")
+    run("call", "get_farm", f"--url={tour.client.url}", f"--token={tour.book.token}")
     run("user create", email, farm, "--role=sales")
     run("user set-role", email, farm, "--role=worker")
     for step in ("assign-flocks", "disable", "enable", "reset-password"):

@@ -16,11 +16,11 @@ from cluckwork.db.urls import connect
 MIGRATION_LOCK = 0xC1_0C_CE
 
 
-async def upgrade(url: str) -> None:
+async def upgrade(url: str, to: str = "head") -> None:
     """Apply the missing revisions in one transaction. Servers that start together take turns."""
     async with sqlalchemy_transaction(url) as connection:
         await lock_schema(connection)
-        await connection.run_sync(apply_missing)
+        await connection.run_sync(apply_missing, to)
 
 
 async def lock_schema(connection: AsyncConnection) -> None:
@@ -42,7 +42,7 @@ async def sqlalchemy_transaction(url: str) -> AsyncIterator[AsyncConnection]:
         await engine.dispose()
 
 
-def apply_missing(connection: Connection) -> None:
+def apply_missing(connection: Connection, to: str = "head") -> None:
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(SCRIPTS).replace("%", "%%"))
     if not known_revisions().issuperset(MigrationContext.configure(connection).get_current_heads()):
@@ -50,4 +50,4 @@ def apply_missing(connection: Connection) -> None:
             "The database was made by a newer Cluckwork, or by another program. "
             "Upgrade Cluckwork, or check CLUCKWORK_DATABASE_URL."
         )
-    command.upgrade(config, "head")
+    command.upgrade(config, to)
