@@ -57,6 +57,10 @@ def shape_of(path):
     return ID.sub("{id}", path.partition("?")[0])
 
 
+def is_file(path):
+    return path.partition("?")[0].endswith((".pdf", ".png"))
+
+
 async def crawl(visitor, *also_from):
     """The response at every address that links lead to from the first page."""
     pages, waiting = {}, [*also_from, "/"]
@@ -64,5 +68,6 @@ async def crawl(visitor, *also_from):
         path = waiting.pop()
         if path not in pages:
             pages[path] = await visitor.get(path)
-            waiting += [link for link in Html(pages[path]).links if link.startswith("/")]
+            links = Html(pages[path]).links
+            waiting += [link for link in links if link.startswith("/") and not is_file(link)]
     return pages

@@ -5,7 +5,7 @@ from fastapi import APIRouter
 
 from cluckwork.core.access import ROLES
 from cluckwork.core.discovery import declared
-from tests.web.reading import ID, Html, crawl, shape_of
+from tests.web.reading import ID, Html, crawl, is_file, shape_of
 
 # The site's order is for 900.00. This much was paid and credited, so this is owed, against this.
 PAID_OR_OWED = ["123.45", "11.11", "765.44", "7,654.32", "7654.32"]
@@ -14,7 +14,8 @@ WITHOUT_THE_FARMS_NAME = ("/settings/password", "/settings/two-step/new")
 
 def routes(method):
     routers = declared(APIRouter, "cluckwork.web.pages")
-    return {r.path for router in routers for r in router.routes if method in r.methods}
+    paths = {r.path for router in routers for r in router.routes if method in r.methods}
+    return {path for path in paths if not is_file(path)}
 
 
 def test_links_lead_to_every_page(site):

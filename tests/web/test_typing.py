@@ -50,7 +50,7 @@ def test_a_number_is_read_by_its_fields_type_at_any_depth(locale, field, typed, 
 async def test_a_flock_of_1_200_birds_and_plain_words_for_what_is_wrong(farm, page):
     await page.goto("/flocks/new")
     await sign_in(page, farm.owner.email)
-    await page.get_by_label("Name", exact=True).fill("House 1")
+    await page.locator("[name=name]").fill("House 1")
     await page.locator("[name=placement_date]").fill(farm.day(-5))
     for typed, answer in [
         ("many", "Birds placed: must be a whole number, such as 1,200."),
