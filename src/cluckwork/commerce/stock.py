@@ -11,7 +11,7 @@ from cluckwork.production.stock import levels
 _ON_DRAFTS = """
     SELECT l.grade_id, CAST(sum(l.eggs) AS bigint) AS eggs FROM orders o, LATERAL (
         SELECT * FROM order_lines WHERE farm_id = o.farm_id AND order_id = o.id OFFSET 0) l
-    WHERE o.farm_id = :farm AND o.status = 'draft' GROUP BY l.grade_id
+    WHERE o.farm_id = :farm AND o.status = 'draft' AND l.grade_id = ANY(:grades) GROUP BY l.grade_id
 """
 
 
@@ -27,7 +27,8 @@ class StockOnOffer(levels.Stock):
 
 async def on_offer(tx: Tx, query: levels.StockQuery) -> StockOnOffer:
     stock = await levels.by_grade(tx, query)
-    ordered = {row["grade_id"]: row["eggs"] for row in await tx.all(_ON_DRAFTS)}
+    drafts = await tx.all(_ON_DRAFTS, grades=[each.grade_id for each in stock.items])
+    ordered = {row["grade_id"]: row["eggs"] for row in drafts}
     # In place, since the list knows how to continue from each of its rows.
     stock.items[:] = [
         extended(each, GradeOnOffer, ordered.get(each.grade_id, 0)) for each in stock.items

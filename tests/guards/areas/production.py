@@ -53,7 +53,7 @@ ROWS = [
     Row("OM...", MANAGE, "POST /stock/lots/@lot/movements", "record_stock_movement lot=@lot", {"kind": "own_use", "quantity": 1} | WHY),
     Row("OMSW.", READ, "GET /trace", "trace_eggs", {"flock_id": "@flock"}),
     Row("OMSW.", READ, "GET /trace", "trace_eggs", {"order_id": "@order"}),
-    Row("OMSW.", READ, "GET /trace", "trace_eggs", {"lot_id": "@lot"}),
+    Row("OMSW.", READ, "GET /trace", "trace_eggs", {"lot_id": "@sold_lot"}),
     *named_rows("grade", "get_farm"),
     *named_rows("unit", "get_farm", eggs=18),
     *named_rows("flock", "list_flocks", **PLACED),
@@ -145,6 +145,8 @@ async def write_up(books):
 
     await lay(6, eggs=20)  # Less than a tray, so that the first order draws on two lots.
     await lay(5, eggs=850)
+    laid = await books.farm.owner.get("/stock/lots", flock_id=ids["flock"], date_from=day(-5))
+    ids["sold_lot"] = laid["items"][0]["id"]
     await books.write(f"/daily-entries/{await lay(4)}/correct", version=1, cracked=3)
     await books.write(f"/daily-entries/{await lay(3)}/void")
     ids["entry"], ids["draft_entry"] = await lay(2), await lay(7, submit=False)
