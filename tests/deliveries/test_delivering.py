@@ -84,6 +84,14 @@ async def test_lines_keep_the_drafts_unit_and_price_and_may_be_zero(shop, bakery
     assert (amount(done, "total"), await shop.in_stock()) == ("20.00", 3000 - 48)
 
 
+async def test_a_discount_gets_its_reason_on_the_draft(shop, bakery, worker):
+    order = await shop.draft(bakery, lines=trays(10, unit_price="9.00"))
+    refused = await refusal(worker.write("record_delivery", order=order["id"]))
+    assert "Edit the draft" in refused.message
+    await worker.write("update_sales_order", id=order["id"], version=1, discount_reason="volume")
+    assert amount(await worker.write("record_delivery", order=order["id"]), "total") == "90.00"
+
+
 async def test_said_twice_it_is_recorded_once(shop, bakery, draft, worker):
     await shop.draft(bakery, lines=trays(1), order_date="2027-01-03")
     calls = [worker.write("record_delivery", order=draft["id"], payment=CASH) for _ in range(2)]

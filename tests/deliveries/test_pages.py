@@ -2,10 +2,12 @@
 
 from tests.deliveries.support import standing, totals
 from tests.support.browser import press, sign_in
+from tests.support.shop import trays
 
 
 async def test_a_driver_records_a_delivery_in_under_ten_taps(shop, bakery, page):
-    await standing(shop, "Bakery", ["mon"], note="Back door")
+    usual = {"customer_id": bakery, "lines": trays(10), "weekdays": ["mon"], "note": "Back door"}
+    await shop.client.post("/standing-orders", **usual)
     await sign_in(page, (await shop.farm.client("worker")).email)
     taps = []
 

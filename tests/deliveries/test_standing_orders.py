@@ -90,13 +90,18 @@ async def test_a_skip_removes_even_an_edited_draft_and_can_be_undone(shop):
         ({"date_to": "2027-01-01"}, "must not be after"),
         ({"lines": sold(1.5)}, "must be whole"),
         ({"lines": sold(1000)}, "the order was for 10"),
-        ({"version": 7, "paused": True}, "has changed"),
     ],
 )
 async def test_a_bad_change_is_refused(shop, change, told):
     await standing(shop)
     assert told in (await refusal(save(shop.client, customer="Hotel", **change))).message
     assert await totals(shop) == [(5, "100.00")]
+
+
+async def test_a_stale_version_is_refused(shop):
+    path = f"/standing-orders/{(await standing(shop))['id']}"
+    await shop.client.patch(path, version=1, every_weeks=2)
+    assert (await refusal(shop.client.patch(path, version=1, paused=True))).code == "stale_version"
 
 
 async def test_days_missed_while_paused_are_not_made_up(shop, set_clock):

@@ -14,8 +14,8 @@ from cluckwork.core.money import Money
 from cluckwork.web import formats
 from cluckwork.web.wording import counted, worded, words
 
-_CHOICES = {"status", "kind", "method", "role", "source", "discount_reason"}
-_DATES = ("date", "_on", "date_from", "date_to", "_through", "_due")
+_CHOICES = {"status", "kind", "method", "role", "source", "discount_reason", "weekdays"}
+_DATES = ("date", "_on", "date_from", "date_to", "_through", "_due", "skipped")
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _LEFT_OUT = {"voided", "age_days", "warning", "stocked"}
 
@@ -71,7 +71,8 @@ def _text(farm: Farm, name: str, value: Any) -> str:
             return formats.money(farm, Money(amount, currency))
         case {"product": product, "quantity": quantity, "unit_price": price}:
             unit = f" ({value['unit']})" if value.get("unit") else ""
-            return f"{quantity} {product}{unit} \N{MULTIPLICATION SIGN} {_text(farm, '', price)}"
+            each = f" \N{MULTIPLICATION SIGN} {_text(farm, '', price)}" if price else ""
+            return f"{quantity} {product}{unit}{each}"
         case {"grade": grade, "eggs": eggs}:
             return f"{formats.number(farm, eggs)} {grade}"
         case dict():

@@ -15,13 +15,13 @@ from cluckwork.commerce.orders.lines import MAX_LINES, Line, LineQuantity, SoldL
 from cluckwork.commerce.orders.unsaved import Unsaved
 from cluckwork.commerce.payments.records import Method
 from cluckwork.commerce.products import products
-from cluckwork.commerce.sales import limits, moves
+from cluckwork.commerce.sales import moves
 from cluckwork.commerce.sales.confirming import PaidNow, Sale, sell_and_collect
 from cluckwork.core import holds
 from cluckwork.core.access import SALES_ACCESS, SALES_FLOW
 from cluckwork.core.errors import Invalid
 from cluckwork.core.inputs import Count, Day, Input, Ref, Text, Version
-from cluckwork.core.messages import msg
+from cluckwork.core.messages import FieldName, msg
 from cluckwork.core.money import Money, PositiveAmount
 from cluckwork.core.service import writes
 from cluckwork.core.transaction import Tx
@@ -59,7 +59,7 @@ class Collected(Input):
     reference: Text | None = Field(None, description="Check number.")
 
 
-class NewDelivery(limits.Discounted):
+class NewDelivery(Input):
     order: Ref | None = Field(None, validation_alias="order_id", description="Id or number.")
     customer: Ref | None = Field(
         None, validation_alias="customer_id", description="Or whose draft is due."
@@ -72,7 +72,7 @@ class NewDelivery(limits.Discounted):
     crates_back: Count = Field(0, description="Taken back.")
     crates_held: Count | None = Field(None, description="If counted after.")
     date: Day | None = Field(None, description="When delivered.")
-    allow_expired: bool = Field(False, description="Sell eggs past their date.")
+    allow_expired: bool = Field(False, description="Eggs past their date.")
     version: Version | None = Field(None, description="A stale one fails.")
 
     @model_validator(mode="after")
@@ -95,6 +95,7 @@ async def record(tx: Tx, data: NewDelivery) -> Delivery:
     customer_id = order.account.customer_id
     if data.lines:
         order = replace(order, lines=await _handed_over(tx, order, data.lines))
+    _check_discount_is_explained(order)
     paid = await _paid(tx, order, data.payment) if data.payment else None
     sale = await sell_and_collect(tx, order, paid)
 
@@ -119,7 +120,7 @@ async def _confirmable(tx: Tx, data: NewDelivery) -> Unsaved:
             "wrong_customer",
             msg("{order} is for {name}.", order=row["reference"], name=row["customer"]),
         )
-    same = data.model_dump(include={"discount_reason", "discount_note", "allow_expired", "version"})
+    same = data.model_dump(include={"allow_expired", "version"})
     confirmation = moves.Confirmation(order_date=data.date or await due.missed_day(tx, row), **same)
     return await moves.confirmable(tx, row["id"], confirmation)
 
@@ -150,6 +151,20 @@ async def _handed_over(tx: Tx, order: Unsaved, given: Sequence[HandedOver]) -> l
         if same and (made.eggs or made.quantity) > most:
             hold_quantity(tx, made, same[0].quantity)
     return lines
+
+
+def _check_discount_is_explained(order: Unsaved) -> None:
+    """A sale's refusal would ask for the reason now, and a delivery takes none."""
+    cheap = next((line for line in order.lines if line.cheaper_by_over(0)), None)
+    if cheap and not order.discount_reason:
+        raise Invalid(
+            "discount_reason_required",
+            msg(
+                '"{product}" is below its list price. Edit the draft to give a {field} first.',
+                product=cheap.product,
+                field=FieldName("discount_reason"),
+            ),
+        )
 
 
 async def _paid(tx: Tx, order: Unsaved, money: Collected) -> PaidNow:

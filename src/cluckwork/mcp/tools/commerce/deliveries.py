@@ -4,7 +4,6 @@ from pydantic import Field
 from pydantic.json_schema import SkipJsonSchema
 
 from cluckwork.commerce.deliveries import delivering, records, rounds, standing
-from cluckwork.commerce.orders.views import DiscountReason
 from cluckwork.core.access import SALES_FLOW, SALES_WRITE
 from cluckwork.core.context import Context
 from cluckwork.core.inputs import Input, Text, Version
@@ -15,11 +14,9 @@ from cluckwork.mcp.registry import Tools
 tools = Tools("Deliveries", SALES_FLOW, SALES_WRITE, toolsets=["sales"])
 
 
-# To keep the list of tools short, what is seldom needed is taken but not listed. A refusal names
-# the discount's fields and `allow_expired` when they are wanted.
+# To keep the list of tools short, what is seldom needed is left to routes and pages.
 class Item(standing.StandingItem):
     note: SkipJsonSchema[Text | None] = None
-    version: SkipJsonSchema[Version | None] = None
     clear: list[Literal["date_to"]] = Field([], description="`date_to`")
 
     def as_changes(self) -> standing.StandingItem:
@@ -32,9 +29,6 @@ class ListArgs(records.StandingQuery):
 
 
 class DeliveryArgs(delivering.NewDelivery):
-    discount_reason: SkipJsonSchema[DiscountReason | None] = None
-    discount_note: SkipJsonSchema[Text | None] = None
-    allow_expired: SkipJsonSchema[bool] = False
     version: SkipJsonSchema[Version | None] = None
 
 
@@ -44,7 +38,7 @@ class SaveArgs(Input):
 
 @tools.read(mirrors=["list_standing_orders", "get_standing_order"])
 async def list_standing_orders(ctx: Context, args: ListArgs) -> Page[records.ScheduledOrder]:
-    """Returns repeating orders, with their days and coming drafts."""
+    """Returns repeating orders and their coming drafts."""
     return await records.page(ctx, args)
 
 
@@ -62,8 +56,7 @@ async def save_standing_orders(ctx: Context, args: SaveArgs) -> standing.SavedSt
 
 @tools.read(mirrors=["read_deliveries"])
 async def read_deliveries(ctx: Context, args: rounds.RoundQuery) -> rounds.Round:
-    """Returns a day's drafts by route in stop order, totals to load, egg shortages and crates
-    held."""
+    """Returns a day's drafts in stop order, totals to load, shortages and crates held."""
     return await rounds.read(ctx, args)
 
 
