@@ -130,12 +130,12 @@ Count = Annotated[int, Field(ge=0, le=MAX_COUNT), Whole]
 Quantity = Annotated[int, Field(ge=1, le=MAX_COUNT), Whole]
 Change = Annotated[int, Field(ge=-MAX_COUNT, le=MAX_COUNT), Whole]
 TermsDays = Annotated[int, Field(ge=0, le=3650), Whole]
-Version = Annotated[Quantity, Field(description="The version you last read; a stale one fails.")]
+Version = Annotated[Quantity, Field(description="As last read.")]
 
 
 class Dates(Input):
-    date_from: Day | None = Field(None, description="First day, included.")
-    date_to: Day | None = Field(None, description="Last day, included.")
+    date_from: Day | None = Field(None, description="First day.")
+    date_to: Day | None = Field(None, description="Last day.")
 
     @model_validator(mode="after")
     def _in_order(self) -> Self:
@@ -151,4 +151,4 @@ class Dates(Input):
 
 
 class WithReason(Input):
-    reason: Reason = Field(description="Why. Kept for people to read.")
+    reason: Reason = Field(description="Why.")

@@ -40,7 +40,7 @@ _LOCK_ROUNDS = 50
 
 
 class NameQuery(PageQuery):
-    search: Name | None = Field(None, description="Part of a name; case and accents are ignored.")
+    search: Name | None = Field(None, description="Part of a name.")
     status: Status | None = Field(None, description="`active` (default) or `archived`.")
 
     def filters(self) -> dict[str, Any]:

@@ -29,8 +29,8 @@ class WriteOptions(Input):
 
     idempotency_key: IdempotencyKey = Field(description="Unique per write.")
     dry_run: bool = Field(False, description="Preview.")
-    allow_duplicate: bool = Field(False, description="If user agrees.")
-    allow_unusual: bool = Field(False, description="If user agrees.")
+    allow_duplicate: bool = Field(False, description="If agreed.")
+    allow_unusual: bool = Field(False, description="If agreed.")
 
 
 class ServedTool:
@@ -42,7 +42,7 @@ class ServedTool:
         """Any write takes the `allow_` arguments, and those that can be held list them."""
         unlisted = {f"allow_{hold}" for hold in get_args(Hold) if hold not in self.tool.holds}
         listed = {n: each for n, each in self._accepted["properties"].items() if n not in unlisted}
-        return self._accepted | {"properties": listed}
+        return schemas.lean(self._accepted | {"properties": listed})
 
     @cached_property
     def _accepted(self) -> schemas.Schema:

@@ -11,6 +11,7 @@ Schema = dict[str, Any]
 # empty, and that there are no other arguments.
 _UNINFORMATIVE = ("maxLength", "minLength", "pattern", "minItems", "additionalProperties")
 _LARGEST_BOUND_SHOWN = 10_000
+_MOST_VALUES_TOLD_TWICE = 6
 
 
 def input_schema(*models: type[BaseModel]) -> Schema:
@@ -23,6 +24,22 @@ def input_schema(*models: type[BaseModel]) -> Schema:
     ordered = {name: properties[name] for name in required} | properties
     schema = {"type": "object", "properties": ordered}
     return schema | {"required": required} if required else schema
+
+
+def lean(schema: Schema) -> Schema:
+    """For the tool list, whose size is bounded: without what the server checks and words say."""
+    schema = {key: value for key, value in schema.items() if key != "maxItems"}
+    if schema.get("format") == "uuid":
+        del schema["format"]
+    if "properties" in schema:
+        schema["properties"] = {name: lean(each) for name, each in schema["properties"].items()}
+    if "items" in schema:
+        schema["items"] = lean(schema["items"])
+    choices, said = schema.get("items", schema), schema.get("description", "")
+    values = choices.get("enum", ())
+    if len(values) > _MOST_VALUES_TOLD_TWICE and all(f"`{each}`" in said for each in values):
+        del choices["enum"]
+    return schema
 
 
 def output_schema(reply: TypeAdapter[Any]) -> Schema:

@@ -36,7 +36,7 @@ class NewBirdMovement(WithReason):
         description="`cull`, `sale` (of birds that are on no order) or `adjustment`."
     )
     birds: Change = Field(description="How many left. An adjustment adds, or is negative.")
-    date: Day | None = Field(None, description="Default: today.")
+    date: Day | None = Field(None, description="Default today.")
 
     @model_validator(mode="after")
     def _moves_birds(self) -> Self:

@@ -27,9 +27,7 @@ from cluckwork.production import exports, headcount
 from cluckwork.production.dates import check_order
 
 FlockStatus = Annotated[Literal["active", "depleted", "archived"], AnyCase]
-FlockFilter = Annotated[
-    Ref | None, Field(validation_alias="flock_id", description="Only this flock: name or id.")
-]
+FlockFilter = Annotated[Ref | None, Field(validation_alias="flock_id", description="Name or id.")]
 
 _DATES = ("hatch_date", "placement_date", "depleted_on")
 _RECORDED_DAYS = """

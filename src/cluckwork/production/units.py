@@ -21,7 +21,7 @@ from cluckwork.production import exports
 STARTING_UNITS = {"egg": 1, "dozen": 12, "tray": 30, "case": 360}
 
 Eggs = Annotated[int, Field(ge=1, le=1_000_000), Whole]
-UnitChoice = Annotated[Ref | None, Field(description="Such as tray. Default: single eggs.")]
+UnitChoice = Annotated[Ref | None, Field(description="Such as tray. Default: eggs.")]
 
 
 class UnitFields(Partial):

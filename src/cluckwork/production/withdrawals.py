@@ -51,7 +51,7 @@ class NewWithdrawal(Dates):
     date_from: Day = Field(description="The first day of treatment.")
     date_to: Day = Field(description="The last day of the waiting time, included.")
     medicine: Name | None = Field(None, description="What was given.")
-    note: Text | None = Field(None, description="For people to read.")
+    note: Text | None = Field(None, description="Free text.")
 
 
 class WithdrawalDates(WithReason):

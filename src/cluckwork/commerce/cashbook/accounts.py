@@ -23,7 +23,7 @@ from cluckwork.identity.farms import Starter
 AccountKind = Annotated[Literal["cash", "bank", "mobile"], AnyCase]
 AccountChoice = Annotated[
     Ref | None,
-    Field(validation_alias="account_id", description="Money account, if not the method's own."),
+    Field(validation_alias="account_id", description="If not the method's own."),
 ]
 
 # Every farm's first three accounts have these ids, so that a payment needs no look-up.

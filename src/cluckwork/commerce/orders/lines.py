@@ -46,7 +46,7 @@ LineQuantity = Annotated[
 class NewLine(Input):
     product: Ref = Field(validation_alias="product_id", description="Name or id.")
     quantity: LineQuantity = Field(description="Whole for eggs.")
-    unit: Ref | None = Field(None, description="Such as `tray`. Default: the product's unit.")
+    unit: Ref | None = Field(None, description="Default: the product's.")
     unit_price: Amount | None = Field(None, description="For one unit, if not the usual price.")
 
 

@@ -31,7 +31,7 @@ class CreditFields(recording.Entry):
     order: Ref | None = Field(
         None, validation_alias="order_id", description="The order it concerns: id or reference."
     )
-    reason: Text | None = Field(None, description="Why. Kept for people to read.")
+    reason: Text | None = Field(None, description="Why.")
 
 
 class NewCreditNote(CreditFields):

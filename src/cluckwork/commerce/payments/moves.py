@@ -27,7 +27,7 @@ from cluckwork.production.stock import drawing
 
 class Returning(Input):
     date: Day | None = Field(None, description="For `returned`: when it came back. Default today.")
-    reason: Text | None = Field(None, description="Why. Kept for people to read.")
+    reason: Text | None = Field(None, description="Why.")
 
 
 @writes("payment.void")

@@ -27,7 +27,7 @@ _OWED_THEN = f"""
 
 class NewRefund(receiving.NewMoney):
     method: Method = Field(description=METHODS)
-    reason: Text | None = Field(None, description="Why. Kept for people to read.")
+    reason: Text | None = Field(None, description="Why.")
     order: Ref | None = Field(
         None, validation_alias="order_id", description="Finds the buyer of a walk-in sale."
     )

@@ -21,7 +21,7 @@ class NewWriteOff(recording.Entry):
     order: Ref | None = Field(
         None, validation_alias="order_id", description="To write off only that order."
     )
-    reason: Text | None = Field(None, description="Why. Kept for people to read.")
+    reason: Text | None = Field(None, description="Why.")
 
 
 @writes("write_off.create")

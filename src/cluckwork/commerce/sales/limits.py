@@ -24,7 +24,7 @@ _REASONS = ("volume", "damaged_stock", "long_standing_customer", "manager_approv
 class Discounted(Input):
     discount_reason: records.DiscountReason | None = Field(
         None,
-        description="Needed to confirm a price below list: `volume`, `damaged_stock`, "
+        description="For a price below list: `volume`, `damaged_stock`, "
         "`long_standing_customer`, `manager_approved` or `other`.",
     )
     discount_note: Text | None = Field(None, description="Needed with `other`.")

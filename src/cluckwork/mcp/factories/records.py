@@ -103,7 +103,7 @@ def shared_transition_tool(
     default = next((each for each in names if name == f"transition_{each}"), ...)
     shape = {
         "kind": (choice(names), Field(default, description=f"{spelled(names)}.")),
-        "id": (Ref, Field(description="Its id, or its name if it has one.")),
+        "id": (Ref, Field(description="Id or name.")),
         "to": (choice(states), Field(description=f"{spelled(states)}.")),
         "reason": (Text | None, Field(None, description="Why. Needed to void.")),
     }

@@ -16,8 +16,8 @@ tools = Tools("Farm", write_scope=FARM_MANAGE, toolsets=EVERY_TOOLSET)
     policy=ANY_ROLE, mirrors=["get_farm", "list_grades", "get_grade", "list_units", "get_unit"]
 )
 async def get_farm(ctx: Context, args: Input) -> Overview:
-    """Start here. Returns today's date at the farm, its time zone, currency and settings, its
-    grades, its units with the eggs in each, and the user's role with scopes held and missing."""
+    """Start here. Returns today's date at the farm, its currency, settings, grades and units, and
+    the user's role and scopes."""
     return await overview(ctx)
 
 
@@ -46,7 +46,6 @@ async def close_books(ctx: Context, args: Closing) -> ClosedPeriod:
 
 @tools.read(policy=ANY_ROLE, mirrors=["read_today"], view=today_view.panel)
 async def read_today(ctx: Context, args: Input) -> today.Briefing:
-    """What needs me today? Returns it for the user's role, urgent first: missing entries,
-    deliveries, shortages, newly overdue debts, bills, low feed, flock warnings, old eggs, bank
-    lines, staff's corrections and a failed backup."""
+    """What needs me today? Returns it for the user's role, urgent first: entries, deliveries,
+    debts, bills, feed, flocks, old eggs, the bank."""
     return await today.read(ctx)

@@ -39,7 +39,7 @@ def _add(scope: Scope, name: str, toolset: Toolset) -> None:
     shared_transition_tool(
         tools,
         name,
-        "Void a mistaken record of one of these kinds, or change its state. Returns its status.",
+        "Void a mistake or change a record's state. Returns its status.",
         kinds,
         policy=min(fitting, key=lambda policy: len(policy.roles)),
         scope=scope,

@@ -63,7 +63,7 @@ class NewEntry(Input):
     deaths: Count = Field(0, description="Birds that died.")
     feed: usage.FeedLines = Field([], description="Given that day.")
     water_litres: Litres | None = Field(None, description="Drunk that day.")
-    note: Text | None = Field(None, description="For people to read.")
+    note: Text | None = Field(None, description="Free text.")
     submit: bool = Field(False, description="True puts the eggs in stock; false keeps a draft.")
     mode: Annotated[Literal["add", "replace"], AnyCase] | None = Field(
         None,

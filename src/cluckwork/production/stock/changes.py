@@ -54,9 +54,7 @@ _LISTING = Listing(
 
 
 class ChangeQuery(Dates, PageQuery):
-    grade: Ref | None = Field(
-        None, validation_alias="grade_id", description="Only this grade: name or id."
-    )
+    grade: Ref | None = Field(None, validation_alias="grade_id", description="Name or id.")
 
 
 @dataclass(slots=True)

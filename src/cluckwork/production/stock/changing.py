@@ -42,7 +42,7 @@ class NewStockMovement(WithReason):
     kind: ChangeKind = Field(description=_KINDS)
     quantity: Count = Field(description="How many to take out; for a recount, how many are there.")
     unit: UnitChoice = None
-    date: Day | None = Field(None, description="Default: today.")
+    date: Day | None = Field(None, description="Default today.")
 
     @model_validator(mode="after")
     def _moves_eggs(self) -> Self:
@@ -64,7 +64,7 @@ class NewStockChange(Input):
         "with no grade every grade's.",
     )
     date: Day | None = Field(None, description="Default: today. A past count is of the day's end.")
-    reason: Text | None = Field(None, description="For people to read.")
+    reason: Text | None = Field(None, description="Free text.")
 
     @model_validator(mode="after")
     def _says_which_eggs(self) -> Self:

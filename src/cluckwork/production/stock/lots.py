@@ -57,9 +57,7 @@ _LISTING = Listing(
 
 class LotQuery(Dates, PageQuery):
     flock: FlockFilter = None
-    grade: Ref | None = Field(
-        None, validation_alias="grade_id", description="Only this grade: name or id."
-    )
+    grade: Ref | None = Field(None, validation_alias="grade_id", description="Name or id.")
     status: Annotated[LotStatus, AnyCase] = Field(
         "in_stock",
         description="`in_stock`, `sellable`, `near_date`, `expired`, `withheld`, `ungraded`, "

@@ -44,7 +44,7 @@ class NewEggLot(Bought):
         "opening", description="`opening` stock or a `purchase`."
     )
     supplier: Name | None = Field(None, description="Who sold them.")
-    note: Text | None = Field(None, description="For people to read.")
+    note: Text | None = Field(None, description="Free text.")
 
 
 @writes("egg_lot.create")

@@ -53,25 +53,23 @@ class CreditArgs(credit_notes.CreditFields):
 
 @tools.read(mirrors=["list_order_payments"])
 async def list_order_payments(ctx: Context, args: OrderPaymentsArgs) -> Page[records.OrderPayment]:
-    """Returns the payments and credit notes applied to one order, oldest first, each with the
-    amount that went to this order. Voided ones are included and marked."""
+    """Returns the payments and credit notes applied to one order, oldest first, voided ones
+    marked."""
     return await records.list_for_order(ctx, args.order, args)
 
 
 @tools.read(mirrors=["list_payments", "get_payment"])
 async def list_payments(ctx: Context, args: takings.PaymentQuery) -> takings.Payments:
-    """How much money came in, and by which method? Returns payments, credit notes, refunds and
-    write-offs, newest first, and totals by method (received, refunded, returned, net) for the whole
-    filter, less voided ones. Filters: customer, kind, method, status, reference, date_from,
+    """What money came in? Returns payments, credit notes, refunds and write-offs, newest first,
+    with totals by method. Filters: customer, kind, method, status, reference, date_from,
     date_to."""
     return await takings.page(ctx, args)
 
 
 @tools.write(mirrors=["pay_account", "pay_order"], holds=["duplicate", "unusual"])
 async def record_payment(ctx: Context, args: PaymentArgs) -> Receipt:
-    """Record money received. For a customer it settles their open orders, oldest due first; for
-    one order it stays with that order. Returns the payment's id, its allocations to orders and what
-    the customer still owes. Undo it with cluckwork_transition_payment."""
+    """Record money received. It settles a customer's orders, oldest due first, or the one named.
+    Returns what it settled and what is still owed."""
     return await receiving.pay(ctx, args, customer=args.customer, order=args.order)
 
 
@@ -81,10 +79,9 @@ async def record_payment(ctx: Context, args: PaymentArgs) -> Receipt:
     variants=[Variant({"kind": kind}, ADMIN_ONLY, f"create_{kind}") for kind in _CREDITS],
 )
 async def record_credit(ctx: Context, args: CreditArgs) -> Receipt:
-    """A credit note reduces what a customer owes, and sales (returns, cracked eggs), by an amount
-    or by lines of goods; it is not cash. A write-off settles a bad debt (default: all that is owed)
-    and leaves sales alone. A refund pays out credit that the customer holds, and needs an amount
-    and a method. Returns the record, its allocations and what is now owed."""
+    """A credit note (an amount, or lines of goods) lowers a debt and sales. A write-off settles a
+    bad debt (default all of it). A refund pays out credit, and needs an amount and a method.
+    Returns what is now owed."""
     issue, model = _CREDITS[args.kind]
     fields = CreditArgs.model_fields
     given = {n: getattr(args, n) for n in fields if getattr(args, n) != fields[n].default}
@@ -103,25 +100,22 @@ async def record_credit(ctx: Context, args: CreditArgs) -> Receipt:
 async def record_opening_balances(
     ctx: Context, args: opening.NewOpeningBalances
 ) -> opening.OpeningBalances:
-    """Record what customers already owed, or had in credit, from before these books. A debt ages
-    and can be paid, and is no sale. Adds unknown customers. Returns each record and the totals. To
-    undo one, void it: a debt as an order, a credit as a payment."""
+    """Record debts or credits from before these books; they are no sales. Adds unknown customers.
+    Returns each and the totals. Void a debt as an order, a credit as a payment."""
     return await opening.record(ctx, args)
 
 
 @tools.write(policy=ADMIN_ONLY, mirrors=["merge_customers"], destructive=True)
 async def merge_customers(ctx: Context, args: merging.Merge) -> merging.Merged:
-    """Join two records of the same customer. Everything moves to `keep`, which the other's id and
-    name then find. It cannot be undone. Returns the kept customer and what they now owe."""
+    """Join two records of one customer, for good. Returns the kept one and what they owe."""
     return await merging.merge(ctx, args)
 
 
 transition_tool(
     tools,
     KINDS["payment"],
-    """`voided`: a payment, credit note, refund or write-off was typed by mistake. They are never
-    edited, so void it and record it again. `returned`: a cheque bounced or a transfer was reversed;
-    it counts until `date`. `recorded` undoes `returned`. Returns it with what is now owed. Ids are
-    in cluckwork_list_payments.""",
+    """`voided`: a payment, credit note, refund or write-off typed by mistake (none is ever
+    edited). `returned`: it bounced or was reversed. `recorded` undoes that. Returns what is now
+    owed.""",
     holds=["unusual"],
 )

@@ -9,8 +9,7 @@ tools = Tools("Products", ADMIN_ONLY, FARM_MANAGE, toolsets=["setup"])
 list_tool(
     tools,
     products,
-    """The price list. Returns products by name, each with its price, grade, unit and eggs per
-    unit. Filters: search, status. Sell them with cluckwork_record_sale.""",
+    """The price list. Returns products with price, grade and unit. Filters: search, status.""",
     policy=ANY_ROLE,
     toolsets=["sales", "setup"],
 )
@@ -19,12 +18,12 @@ save_tool(
     tools,
     products,
     ProductFields,
-    """Add products or change their prices, all or nothing. Returns each one's id and outcome.
-    A price starts today; for another day or one customer use cluckwork_save_prices.""",
+    """Add or change products. Returns each outcome. A price starts today; for another day or one
+    customer use cluckwork_save_prices.""",
 )
 
 transition_tool(
     tools,
     KINDS["product"],
-    "Archive a product, make one active again, or delete one never sold. Returns the product.",
+    """Archive, reactivate or delete an unsold product. Returns it.""",
 )

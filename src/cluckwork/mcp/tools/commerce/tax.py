@@ -14,8 +14,8 @@ save_tool(
     tools,
     tax_rates,
     TaxRateFields,
-    """Add or change tax rates, then give products theirs with cluckwork_save_products. Returns
-    each one's id and outcome. Orders already taken keep their rates.""",
+    """Add or change tax rates; cluckwork_save_products gives products theirs. Returns each
+    outcome.""",
 )
 
 

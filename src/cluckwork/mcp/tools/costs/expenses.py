@@ -12,9 +12,7 @@ tools = Tools("Expenses", ADMIN_ONLY, COSTS_WRITE, COSTS_READ, toolsets=["costs"
 
 list_tool(tools, suppliers, "Returns suppliers, with what each is owed. Filters: search, status.")
 
-save_tool(
-    tools, suppliers, SupplierFields, "Add or change suppliers. Returns each one's id and outcome."
-)
+save_tool(tools, suppliers, SupplierFields, """Add or change suppliers. Returns each outcome.""")
 
 
 @tools.write(mirrors=["record_expense"], holds=["unusual", "duplicate"])
@@ -39,7 +37,6 @@ async def pay_supplier(ctx: Context, args: paying.NewSupplierPayment) -> paying.
 
 @tools.read(mirrors=["read_profit"], view=profit)
 async def read_profit(ctx: Context, args: report.ProfitQuery) -> report.Profit:
-    """Did we make money? Returns sales, costs, profit and cost per dozen and tray, without tax,
-    against the period before. Supplies count when used. The group with no name has costs with no
-    flock or category. Filters: date_from, date_to (default this month), group_by."""
+    """Did we make money? Returns sales, costs, profit and cost per dozen and tray, against the
+    period before. Filters: date_from, date_to (default this month), group_by."""
     return await report.read(ctx, args)

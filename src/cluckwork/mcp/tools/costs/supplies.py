@@ -21,7 +21,7 @@ save_tool(
     supplies,
     SupplyFields,
     """Add or change supplies, such as a feed in kg with a pack `bag` of size 50. Returns each
-    one's id and outcome.""",
+    outcome.""",
 )
 
 

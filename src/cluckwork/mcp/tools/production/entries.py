@@ -24,27 +24,25 @@ class CorrectionArgs(Correction):
 
 @tools.read(policy=ANY_ROLE, mirrors=["list_daily_entries", "get_daily_entry"])
 async def list_daily_entries(ctx: Context, args: entries.EntryQuery) -> Page[DailyEntry]:
-    """Returns daily entries, newest day first, with their counts, grades and version. Filters:
-    flock, status, date_from, date_to. For totals, use cluckwork_read_production."""
+    """Returns daily entries, newest first. Filters: flock, status, date_from, date_to. For totals
+    use cluckwork_read_production."""
     return await entries.page(ctx, args)
 
 
 @tools.read(policy=ANY_ROLE, mirrors=["read_production"], view=reports.production)
 async def read_production(ctx: Context, args: report.ProductionQuery) -> report.Production:
-    """Is a house laying less? Which are missing today? How is one doing for its age (group_by
-    `age_week`, with its breed's standard and the house's last flock)? Returns eggs, hen-day rate
-    (0.9 is 90%), losses, deaths, feed, water and missing entries: totals, the previous period's,
-    and groups. Filters: flock, missing_only, date_from, date_to (default the last 7 days)."""
+    """Returns eggs, hen-day rate (0.9 is 90%), losses, deaths, feed, water and missing entries,
+    against the period before. group_by `age_week` sets a flock against its breed and its house's
+    last flock. Filters: flock, missing_only, date_from, date_to (default 7 days)."""
     return await report.read(ctx, args)
 
 
 # Destructive, because mode `replace` overwrites a draft.
 @tools.write(mirrors=["record_daily_entry"], destructive=True, holds=["unusual", "duplicate"])
 async def record_daily_entry(ctx: Context, args: NewEntry) -> DailyEntry:
-    """Record a flock's eggs, deaths, feed and water for a day. Set submit unless the counts are
-    unfinished. Give quantities in the unit that the user said, and eggs with no grade as ungraded.
-    Returns the entry. If the day has an entry and the user did not say that this is another
-    collection, ask which mode is meant."""
+    """Record a flock's eggs, deaths, feed and water for a day. Set submit unless unfinished. Keep
+    the user's units; eggs with no grade are ungraded. Returns the entry. If the day has one, ask
+    which mode is meant."""
     return await recording.record(ctx, args)
 
 
@@ -57,15 +55,14 @@ async def record_grading(ctx: Context, args: grading.NewGrading) -> grading.Grad
 
 @tools.write(mirrors=["correct_daily_entry"], destructive=True, holds=["unusual"])
 async def correct_daily_entry(ctx: Context, args: CorrectionArgs) -> DailyEntry:
-    """Fix the given counts of a submitted entry; a worker, only their own of today or yesterday.
-    Returns the entry. Its id and version are in cluckwork_list_daily_entries."""
+    """Fix counts of a submitted entry (a worker: their own of today or yesterday). Returns it. For
+    id and version see cluckwork_list_daily_entries."""
     return await correcting.correct(ctx, args.id, args)
 
 
 transition_tool(
     tools,
     KINDS["daily_entry"],
-    """Submit a draft, which puts its eggs in stock, or delete it. A manager can void a submitted
-    entry if stock covers the sales without it. Returns the entry.""",
+    """Submit or delete a draft entry, or void a submitted one. Returns it.""",
     holds=["unusual"],
 )

@@ -19,8 +19,7 @@ class BirdMovementArgs(birds.NewBirdMovement):
 list_tool(
     tools,
     flocks,
-    """Returns flocks (houses) by name, each with its live birds and current medicine withdrawals.
-    Filters: search, status. For their laying, use cluckwork_read_production.""",
+    """Returns flocks with live birds and current withdrawals. Filters: search, status.""",
     policy=ANY_ROLE,
     query=FlockQuery,
 )
@@ -29,23 +28,20 @@ save_tool(
     tools,
     flocks,
     FlockFields,
-    """Add or edit flocks, all or nothing. A new one needs a name or house, placement_date and
-    initial_count; for new birds in a used house, give house and no name. Returns each one's id and
-    outcome. To change the number of live birds, use cluckwork_record_bird_movement.""",
+    """Add or edit flocks. A new one needs a name or house, placement_date and initial_count; for
+    new birds in a used house give house only. Returns each outcome.""",
 )
 
 transition_tool(
     tools,
     KINDS["flock"],
-    """Mark a flock depleted (its birds have left), archive it, make it active again, or delete one
-    with no records. Returns the flock. Its last day becomes today: set an earlier depleted_on with
-    cluckwork_save_flocks.""",
+    """Mark a flock depleted as of today, archive it, reactivate it, or delete one with no records.
+    Returns it.""",
 )
 
 
 @tools.write(mirrors=["record_bird_movement"], holds=["unusual", "duplicate"])
 async def record_bird_movement(ctx: Context, args: BirdMovementArgs) -> Flock:
-    """Record birds culled, or adjust a flock's count up or down. Returns the flock with its live
-    birds. Deaths belong in cluckwork_record_daily_entry, and birds sold for money in
-    cluckwork_record_sale, on a line with their flock."""
+    """Record a cull, or adjust a flock's count. Returns the flock. Deaths go in the daily entry,
+    and birds sold on a sale's line with their flock."""
     return await birds.move_birds(ctx, args.flock, args)

@@ -11,26 +11,24 @@ save_tool(
     tools,
     grades,
     GradeFields,
-    """Add egg grades, or rename one by its id, all or nothing. Returns each one's id and outcome.
-    cluckwork_get_farm lists the grades.""",
+    """Add egg grades, or rename one by id. Returns each outcome.""",
 )
 
 transition_tool(
     tools,
     KINDS["grade"],
-    "Archive a grade, make one active again, or delete one never used. Returns the grade.",
+    """Archive, reactivate or delete an unused grade. Returns it.""",
 )
 
 save_tool(
     tools,
     units,
     UnitFields,
-    """Add units in which eggs are counted and sold, or change how many eggs one holds, all or
-    nothing. Returns each one's id and outcome. cluckwork_get_farm lists the units.""",
+    """Add units for eggs, or change how many one holds. Returns each outcome.""",
 )
 
 transition_tool(
     tools,
     KINDS["unit"],
-    "Archive a unit, make one active again, or delete one that no product uses. Returns the unit.",
+    """Archive, reactivate or delete an unused unit. Returns it.""",
 )

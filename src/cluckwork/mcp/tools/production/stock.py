@@ -37,16 +37,15 @@ class StockMovementArgs(changing.NewStockMovement):
 
 @tools.read(mirrors=["read_stock"])
 async def read_stock(ctx: Context, args: levels.StockQuery) -> stock.StockOnOffer:
-    """What can we sell? What is near its date? Returns stock by grade, in single eggs: available
-    (with near_date), expired, withheld for medicine and on drafts; and the ungraded eggs. Give unit
-    to have what is available in trays or the like too. Drafts neither add to it nor reserve it."""
+    """What can we sell? What is near its date? Returns single eggs by grade: available (also in
+    unit), near_date, expired, withheld, on drafts; and the ungraded."""
     return await stock.read(ctx, args)
 
 
 @tools.read(mirrors=["list_egg_lots", "get_egg_lot"])
 async def list_egg_lots(ctx: Context, args: lots.LotQuery) -> Page[lots.EggLot]:
-    """Returns egg lots, oldest first as they are sold, with the single eggs left in each. Filters:
-    flock, grade, status, and date_from and date_to laid. For totals, use cluckwork_read_stock."""
+    """Returns egg lots, oldest first, with eggs left. Filters: flock, grade, status, date_from and
+    date_to laid."""
     return await lots.page(ctx, args)
 
 
@@ -68,23 +67,22 @@ async def list_movements(ctx: Context, args: MovementsArgs) -> Page[movements.Mo
 
 @tools.read(policy=SALES_FLOW, mirrors=["trace_eggs"])
 async def trace_eggs(ctx: Context, args: tracing.TraceQuery) -> tracing.Trace:
-    """For a recall or a complaint. Returns every order and customer that ever drew a flock's or a
-    lot's eggs, voided ones marked, or the lots, flocks and suppliers of an order's, with totals in
-    single eggs. date_from and date_to are the days laid. Mention any unknown_flock_eggs."""
+    """For a recall. Returns every order that ever drew a flock's or lot's eggs, voided ones
+    marked, or an order's lots, flocks and suppliers. date_from and date_to are days laid. Mention
+    any unknown_flock_eggs."""
     return await tracing.trace(ctx, args)
 
 
 @tools.write(policy=ADMIN_ONLY, mirrors=["add_egg_lot"], holds=["unusual", "duplicate"])
 async def add_egg_lot(ctx: Context, args: purchases.NewEggLot) -> lots.ChangedLot:
-    """Put opening stock or bought-in eggs on sale. Returns the new lot, in eggs and in the unit
-    given. The farm's own laying belongs in cluckwork_record_daily_entry."""
+    """Put opening stock on sale. Returns the lot. Not for the day's laying; eggs bought at a cost
+    go in cluckwork_record_expense."""
     return await purchases.create(ctx, args)
 
 
 @tools.write(policy=ADMIN_ONLY, mirrors=["record_stock_movement"], holds=["unusual", "duplicate"])
 async def record_stock_movement(ctx: Context, args: StockMovementArgs) -> lots.ChangedLot:
-    """Like cluckwork_record_stock_change, for one known lot. Returns the lot with the change and
-    what is left, in single eggs."""
+    """Like cluckwork_record_stock_change, for one known lot. Returns it."""
     return await changing.move_eggs(ctx, args.lot, args)
 
 
@@ -102,7 +100,6 @@ async def record_stock_movement(ctx: Context, args: StockMovementArgs) -> lots.C
 async def record_stock_change(
     ctx: Context, args: changing.NewStockChange
 ) -> changing.RecordedChange:
-    """Take broken, used or dumped eggs out of a grade, set it to what a count found, or dump all
-    that is withheld or expired. Returns the change and the grade's stock, in single eggs. Workers
-    record only breakage and own use."""
+    """Take broken, used or dumped eggs out of a grade, set it to a count, or dump all that is
+    withheld or expired. Returns the change and the stock."""
     return await changing.record(ctx, args)

@@ -37,9 +37,8 @@ async def list_withdrawals(ctx: Context, args: WithdrawalQuery) -> Page[Withdraw
 
 @tools.write(mirrors=["record_withdrawal"], holds=["unusual"])
 async def record_withdrawal(ctx: Context, args: WithdrawalArgs) -> RecordedWithdrawal:
-    """Withhold for good the eggs that a flock lays on some days. Returns the eggs withheld and the
-    orders that already took some: tell the user of those, and continue that list with
-    cluckwork_trace_eggs. For a medicine, prefer cluckwork_record_treatment."""
+    """Withhold for good a flock's eggs of some days. Returns the orders that already took some:
+    tell the user. For a medicine prefer cluckwork_record_treatment."""
     return await recalls.record_withdrawal(ctx, args.flock, args)
 
 
