@@ -3,10 +3,11 @@
 import asyncio
 from datetime import timedelta
 
-import structlog
+from structlog.testing import CapturingLogger
 
 from cluckwork.core import clock, jobs
 from cluckwork.documents.sharing import reminders
+from cluckwork.http import telemetry
 from tests.support.browser import press, sign_in
 from tests.support.farm import refusal
 from tests.support.pdfs import text_of
@@ -63,25 +64,26 @@ async def test_a_link_never_shows_another_customers_document(desk):
     assert (await desk.follow(hers["url"])).status_code == 200
 
 
-async def test_a_retry_gets_the_same_link_though_no_table_or_log_holds_it(desk, server):
+async def test_a_retry_gets_the_same_link_that_no_table_or_log_holds(desk, server, monkeypatch):
+    monkeypatch.setattr(telemetry, "log", log := CapturingLogger())
     await desk.sell(desk.hotel, "50")
-    with structlog.testing.capture_logs() as logged:
-        first, again = [await desk.share("invoice", "INV-1", idempotency_key="k") for _ in range(2)]
-        await desk.follow(first["url"])
+    first, again = [await desk.share("invoice", "INV-1", idempotency_key="k") for _ in range(2)]
+    await desk.follow(first["url"])
     assert again == first | {"replayed": True}
     desk.client = await desk.farm.token_for(desk.client.user_id)
     renewed = await desk.share("invoice", "INV-1", idempotency_key="k")
     assert (renewed["id"], (await desk.follow(renewed["url"])).status_code) == (first["id"], 200)
 
     secret = first["url"].rpartition("/")[2].removesuffix(".pdf")
-    stored = str(logged)
+    stored = str(log.calls)
     async with server.db.across_farms() as postgres:
         for table in ("idempotency_keys", "audit_events", "document_links", "link_secrets"):
             rows = await postgres.all(
                 f"SELECT * FROM {table} WHERE farm_id = :id", id=desk.farm.ctx.farm.id
             )
             stored += str([tuple(row) for row in rows])
-    assert "Here is invoice" in stored and secret not in stored
+    assert "Here is invoice" in stored and "open_shared_document" in stored
+    assert secret not in stored
     await revoke(desk, first)
     assert (await desk.follow(renewed["url"])).status_code == 404
 

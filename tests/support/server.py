@@ -2,7 +2,8 @@
 
 import asyncio
 import socket
-from contextlib import asynccontextmanager, nullcontext
+import sys
+from contextlib import asynccontextmanager, nullcontext, redirect_stderr
 from dataclasses import dataclass
 
 import httpx2
@@ -77,7 +78,9 @@ async def serving(database_url, **settings):
         usual = {"public_url": url, "rate_limit": "1000000/minute", "automatic_backups": False}
         return create_app(Settings(database_url=database_url, **usual | settings), run_jobs=False)
 
-    configure_logging("warning")
+    # Not to the stream of a test that captures output, which is closed when that test ends.
+    with redirect_stderr(sys.__stderr__):
+        configure_logging("warning")
     async with (
         listening(make_app) as (url, app),
         httpx2.AsyncClient(base_url=url, timeout=60, trust_env=False) as http,
