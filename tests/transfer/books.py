@@ -2,10 +2,20 @@
 
 import csv
 import io
+from decimal import Decimal
+from pathlib import Path
 from textwrap import dedent
 
+from cluckwork.identity import farms
+from cluckwork.oversight import closed_periods
 from cluckwork.oversight.verification import verify
 from tests.support.farm import Refused, refusal
+
+# Sample data that is kept beside the checkout, where there is any.
+SHARED = next(
+    (data for folder in Path(__file__).parents if (data := folder / "shared/data").is_dir()),
+    Path("/nowhere"),
+)
 
 
 async def load(farm, kind, data, *, client=None, headers=None, **options):
@@ -54,3 +64,26 @@ async def owed(farm):
 
 async def open_on(farm):
     return dict(await exported(farm, "orders", "external_reference", "outstanding"))
+
+
+def figures(summary):
+    return {
+        name: value["amount"] if isinstance(value, dict) else value
+        for name, value in summary["figures"].items()
+    }
+
+
+async def total(farm, data_set, column):
+    return str(sum(Decimal(cell or 0) for (cell,) in await exported(farm, data_set, column)))
+
+
+async def undo_last(farm, client=None):
+    latest = next(e for e in (await farm.owner.get("/past-imports"))["items"] if e["undoable"])
+    undone = await (client or farm.owner).post(f"/past-imports/{latest['id']}/undo")
+    assert await verify(farm.ctx) == []
+    return undone
+
+
+async def close_books(farm, through):
+    await closed_periods.close(farm.ctx, closed_periods.Closing(through=through))
+    farm.ctx = await farms.operate(farm.ctx.db, farm.code)

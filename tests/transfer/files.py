@@ -21,15 +21,25 @@ class Sale(Row):
     amount: Decimal | None = column(Holds.MONEY)
 
 
-def read(data, *, mapped=None, sheet=None):
+def read(data, *, mapped=None, sheet=None, ignored=()):
     data = data.encode() if isinstance(data, str) else data
-    layout = Layout("sales", sheet, mapped or {})
-    return read_table(data, Sale, layout, Conventions("USD", 2, ZoneInfo("UTC")))
+    layout = Layout(
+        usual_sheet="sales", sheet=sheet, mapped=[*(mapped or {}).items()], ignored=ignored
+    )
+    return read_table(
+        data, Sale, layout, Conventions(currency="USD", precision=2, zone=ZoneInfo("UTC"))
+    )
 
 
 def values(table):
     table.problems.refuse_if_any()
     return [(row.number, row.customer, row.day, row.amount) for row in table.rows]
+
+
+@dataclass
+class Formula:
+    text: str
+    result: object
 
 
 def workbook(*, corner=(0, 0), **sheets):
@@ -38,5 +48,9 @@ def workbook(*, corner=(0, 0), **sheets):
         for name, rows in sheets.items():
             sheet = book.add_worksheet(name)
             for number, row in enumerate(rows):
-                sheet.write_row(corner[0] + number, corner[1], row)
+                for at, cell in enumerate(row, corner[1]):
+                    if isinstance(cell, Formula):
+                        sheet.write_formula(corner[0] + number, at, cell.text, value=cell.result)
+                    else:
+                        sheet.write(corner[0] + number, at, cell)
     return out.getvalue()

@@ -19,10 +19,11 @@ def debts(tmp_path):
 
 async def test_import_previews_then_imports_and_says_what_it_did(cli, farm, debts):
     command = ("import", "invoices", debts, "--farm", farm.code, "--map", "customer=Who")
-    assert "--date-order" in (await cli(*command, expect=1)).error
+    assert "pass --date-order dmy" in (await cli(*command, expect=1)).error
     preview = await cli(*command, "--date-order", "dmy", "--dry-run", "--json")
     assert (json.loads(preview.out)["created"], await owed(farm)) == (1, {})
     assert (await cli(*command, "--date-order", "dmy")).out.splitlines() == [
+        "In the file: invoiced 5.00 USD, paid 0.00 USD, owed 5.00 USD.",
         "Read 1 row of invoices: 1 created, 0 updated, 0 unchanged, 0 left out.",
         "Invoiced: 5.00 USD",
         "New customers (1): Ana",

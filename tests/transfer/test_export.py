@@ -6,12 +6,12 @@ import pytest
 from python_calamine import CalamineWorkbook
 
 from cluckwork.core.errors import Forbidden
-from cluckwork.transfer.exports import DATA_SETS, ExportOptions, export_file, service
-from cluckwork.transfer.imports import KINDS
+from cluckwork.transfer.exports import DATA_SETS, ExportOptions, data_sets, definition, export_file
 from tests.support.farm import refusal
 from tests.support.shop import Shop, trays
 from tests.transfer.books import counts, download, exported, load, table
 
+KINDS = ("customers", "products", "invoices", "payments", "daily-entries")
 FORMULA = '=HYPERLINK("x")'
 
 
@@ -58,6 +58,8 @@ async def what_counts(farm):
     books = {name: await exported(farm, name) for name in (*KINDS, "balances")}
     for entry in books["daily-entries"]:
         del entry["id"]
+    for entry in books["payments"]:
+        del entry["number"]  # A farm's series numbers only its own credit notes.
     aging = [await farm.owner.get("/reports/aging", as_of=farm.day(-n)) for n in (0, 25, 45)]
     return aging, {
         name: [row for row in rows if row.get("status") not in dropped]
@@ -75,7 +77,10 @@ async def test_an_export_imports_into_a_new_farm_with_the_same_books(new_farm, f
         assert "created" in counts(await load(new, kind, file))
         for farm in (old, new):
             assert counts(await load(farm, kind, file)).keys() <= {"unchanged", "left_out"}
-    assert await what_counts(new) == await what_counts(old)
+    (aging, books), (old_aging, old_books) = await what_counts(new), await what_counts(old)
+    assert aging == old_aging
+    for name, rows in books.items():
+        assert rows == old_books[name], name
     balances = await exported(new, "balances", "customer", "outstanding")
     assert [(name, float(owed)) for name, owed in balances] == [
         ("Ana", 200),
@@ -107,21 +112,21 @@ async def test_a_workbook_holds_numbers_as_numbers_and_formulas_as_text(farm):
 async def test_the_whole_farm_is_one_snapshot(farm, monkeypatch):
     shop = await Shop.open(farm)
     ana = await shop.customer("Ana")
-    write = service._write
+    write = data_sets._write
 
     async def write_then_sell(*arguments):
         count = await write(*arguments)
         await shop.sell(ana, "1")
         return count
 
-    monkeypatch.setattr(service, "_write", write_then_sell)
+    monkeypatch.setattr(data_sets, "_write", write_then_sell)
     files = ZipFile(io.BytesIO(await download(farm, "all")))
     assert table(files.read("orders.csv")) == []
     assert table(files.read("balances.csv"), "outstanding") == [("0.00",)]
 
 
 async def test_dates_include_both_ends_across_batches(farm, monkeypatch):
-    monkeypatch.setattr(service, "_BATCH", 2)
+    monkeypatch.setattr(definition, "BATCH", 2)
     rows = "".join(f"Ana,2024-01-0{n},{n}\n" for n in range(1, 6))
     await load(farm, "invoices", f"Customer,Date,Amount\n{rows}")
     dates = {"date_from": "2024-01-02", "date_to": "2024-01-04"}
@@ -130,7 +135,7 @@ async def test_dates_include_both_ends_across_batches(farm, monkeypatch):
     assert event["after"] == {"data_set": "orders", "rows": 3, "format": "csv", **dates}
     whole = ZipFile(io.BytesIO(await download(farm, "all", **dates)))
     assert len(table(whole.read("invoices.csv"))) == 3
-    assert "no dates" in (await refusal(farm.owner.get("/exports/balances", **dates))).message
+    assert "no dates" in (await refusal(farm.owner.get("/exports/units", **dates))).message
 
 
 async def test_the_data_sets_are_listed_and_an_unknown_one_names_them(farm):

@@ -2,13 +2,13 @@
 
 import pytest
 
-from tests.transfer.books import counts, exported, load, owed, problems
+from tests.transfer.books import counts, exported, figures, load, owed, problems
 
 
 @pytest.mark.parametrize("title", ["Total", "Invoice Total", "InvoiceAmount"])
 async def test_a_total_repeated_on_every_line_is_not_added_up_unasked(farm, title):
     file = f"No,Customer,Date,Item,{title}\n1,Ed,2024-01-01,Eggs,100\n1,Ed,2024-01-01,Hay,100\n"
-    assert "--map amount=" in (await problems(farm, "invoices", file))[2, title]
+    assert f"map `amount={title}`" in (await problems(farm, "invoices", file))[2, title]
     await load(farm, "invoices", file, map=f"amount={title}")
     assert await owed(farm) == {"Ed": "200.00"}
 
@@ -18,7 +18,7 @@ async def test_a_total_repeated_on_every_line_is_not_added_up_unasked(farm, titl
     [
         ("payments", "Status", ["Reversed", "Refunded", "Pending"]),
         ("invoices", "Status", ["Quote", "Written off"]),
-        ("invoices", "Type", ["Credit Note", "Payment"]),
+        ("invoices", "Type", ["Estimate", "Bill"]),
     ],
 )
 async def test_a_word_that_is_not_known_is_refused(farm, kind, title, cells):
@@ -34,7 +34,7 @@ async def test_a_standing_record_that_the_file_now_calls_void_is_told(farm, kind
     file = "Customer,Date,Amount,Status\nEd,2024-01-01,5,{}\n"
     await load(farm, kind, file.format(""))
     (note,) = (await load(farm, kind, file.format(status)))["notes"]
-    assert note.startswith(f"Row 2 says {status.lower()}, but that record stands")
+    assert note.startswith("Row 2 is void or a draft, but that record stands")
 
 
 async def test_a_changed_due_date_is_not_called_unchanged(farm):
@@ -56,7 +56,7 @@ async def test_more_columns_do_not_make_another_payment(farm):
     fuller = "Customer,Date,Amount,Method,Ref\nDi,2024-02-01,{},cash,{}\n"
     assert counts(await load(farm, "payments", fuller.format(20, "A"))) == {"unchanged": 1}
     await load(farm, "payments", fuller.format(30, "B"))
-    assert list(await problems(farm, "payments", fuller.format(30, "C"))) == [(2, "Ref")]
+    assert list(await problems(farm, "payments", fuller.format(30, "C"))) == [(2, None)]
     await load(farm, "payments", fuller.format(30, "C"), map="id=Ref")
     assert await owed(farm) == {"Di": "-80.00"}
 
@@ -75,16 +75,17 @@ async def test_a_customer_called_total_can_be_invoiced_once_it_exists(farm):
     assert await owed(farm) == {"Total": "30.00", "Zed": "0.00"}
 
 
-@pytest.mark.parametrize(("title", "cell"), [("Balance", "60"), ("Status", "Partial")])
+@pytest.mark.parametrize(("title", "cell"), [("Balance", "100"), ("Status", "Partial")])
 async def test_a_paid_date_does_not_settle_what_the_row_calls_owed(farm, title, cell):
     file = f"Customer,Date,Amount,Date paid,{title}\nEd,2024-01-01,100,2024-01-20,{cell}\n"
     assert "still owed" in (await problems(farm, "invoices", file))[2, "Date paid"]
 
 
-async def test_a_paid_column_holds_amounts_or_is_refused(farm):
+async def test_a_paid_column_holds_amounts_or_words(farm):
     file = "Customer,Date,Amount,Paid,Date paid\nEd,2024-01-01,100,{},2024-01-20\n"
-    found = await problems(farm, "invoices", file.format("Yes"))
-    assert "--map amount_paid=" in found[2, "Paid"]
+    found = await problems(farm, "invoices", file.format("Soon"))
+    assert "is not one of: yes, no" in found[2, "Paid"]
+    assert figures(await load(farm, "invoices", file.format("Yes"), dry_run=True))["owed"] == "0.00"
     await load(farm, "invoices", file.format(40))
     assert await owed(farm) == {"Ed": "60.00"}
 
@@ -100,12 +101,6 @@ async def test_a_payment_is_not_read_from_its_invoices_columns(farm):
     await load(farm, "invoices", file.format(","))
     await load(farm, "payments", file.format("20,2024-02-01"))
     assert await exported(farm, "payments", "date", "amount") == [("2024-02-01", "20.00")]
-
-
-async def test_tax_and_discount_columns_are_pointed_out(farm):
-    file = "Customer,Date,Qty,Price,Discount,*TaxType,TaxAmount\nEd,2024-01-01,1,5,10,GST,1\n"
-    (note,) = (await load(farm, "invoices", file))["notes"]
-    assert "not read ('Discount', 'TaxAmount')" in note
 
 
 async def test_a_column_of_line_totals_does_not_make_another_invoice(farm):

@@ -66,7 +66,6 @@ async def test_every_bad_entry_is_reported(farm):
         """,
     )
     assert list(found) == [
-        (3, "Date"),
         (4, "Flock"),
         (5, "Date"),
         (6, "Total"),
@@ -82,5 +81,5 @@ async def test_more_deaths_than_birds_names_the_day(farm):
 
 
 async def test_a_file_with_no_counts_is_refused(farm):
-    refused = await refusal(load(farm, "daily-entries", "Date,Huevos\n2024-01-02,5\n"))
-    assert "--map total_eggs=" in refused.message
+    refused = await refusal(load(farm, "daily-entries", "Date,Uova\n2024-01-02,5\n"))
+    assert "map `total_eggs=COLUMN`" in refused.message

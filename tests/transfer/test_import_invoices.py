@@ -55,7 +55,10 @@ async def test_invoices_are_history_and_bring_what_they_name(farm):
 )
 async def test_accounting_templates(farm, file):
     await load(farm, "invoices", file)
-    assert await exported(farm, "invoices", "number", "due_date", "product", "amount") == [
+    rows = await exported(
+        farm, "invoices", "number", "due_date", "product", "description", "amount"
+    )
+    assert [(number, due, name or text, amount) for number, due, name, text, amount in rows] == [
         ("A1", "2024-02-14", "Eggs", "6.00"),
         ("A1", "2024-02-14", "Delivery", "1.00"),
     ]
@@ -63,8 +66,8 @@ async def test_accounting_templates(farm, file):
 
 async def test_an_amount_that_does_not_divide_stays_exact(farm):
     await load(farm, "invoices", "Customer,Date,Item,Qty,Amount\nAna,2024-01-31,Eggs,3,10\n")
-    lines = await exported(farm, "invoices", "quantity", "unit_price")
-    assert lines == [("2", "3.33"), ("1", "3.34")]
+    lines = await exported(farm, "invoices", "quantity", "unit_price", "amount")
+    assert lines == [("3", "3.333333", "10.00")]
 
 
 async def test_opening_debts_with_no_numbers_match_on_content(farm):
@@ -99,7 +102,7 @@ async def test_credit_that_was_waiting_goes_to_the_new_invoices(farm):
     assert await open_on(farm) == {"1": "6.00"}
 
 
-async def test_statuses_leave_out_what_never_happened_and_warn_of_missing_money(farm):
+async def test_statuses_leave_out_what_never_happened_and_pay_what_was_paid(farm):
     summary = await load(
         farm,
         "invoices",
@@ -113,9 +116,9 @@ async def test_statuses_leave_out_what_never_happened_and_warn_of_missing_money(
         """,
     )
     assert counts(summary) == {"created": 2, "left_out": 2}
-    assert await owed(farm) == {"Ana": "3.00"}
+    assert await owed(farm) == {"Ana": "1.00"}
     paid, totals = summary["notes"]
-    assert "marked paid" in paid
+    assert "assumed" in paid
     assert totals == "Rows skipped as totals or a footer: 6."
 
 
@@ -145,9 +148,9 @@ async def test_every_bad_row_is_reported_and_nothing_is_kept(farm):
         2,,2024-01-01,,Eggs,1,1,,,
         3,Ana,2999-01-01,,Eggs,1,1,,,
         4,Ana,2024-01-02,2024-01-01,Eggs,1,1,,,
-        5,Ana,2024-01-01,,Eggs,1.5,1,,,
+        5,Ana,2024-01-01,,Eggs,0.0001,1,,,
         6,Ana,2024-01-01,,Eggs,0,-1,,,
-        7,Ana,2024-01-01,,Eggs,1,1.0051,,,
+        7,Ana,2024-01-01,,Eggs,1,one,,,
         8,Ana,2024-01-01,,Eggs,2,1,3,,
         9,Ana,2024-01-01,,Eggs,2,,,,
         10,Ana,2024-01-01,,Eggs,1,1,,2999-01-01,
@@ -165,7 +168,6 @@ async def test_every_bad_row_is_reported_and_nothing_is_kept(farm):
         (5, "Due"),
         (6, "Qty"),
         (7, "Qty"),
-        (7, "Price"),
         (8, "Price"),
         (9, "Amount"),
         (10, "Price"),
@@ -188,9 +190,9 @@ async def test_a_late_bad_row_undoes_the_batches_before_it(farm):
 
 async def test_a_balance_is_the_debt_unless_the_full_amount_is_there(farm):
     await load(farm, "invoices", "Customer,Date,Amount Paid,Balance\nAna,2024-01-31,3,7\n")
-    summary = await load(farm, "invoices", "Customer,Date,Total,Balance\nBen,2024-01-31,10,7\n")
-    assert await owed(farm) == {"Ana": "7.00", "Ben": "10.00"}
-    assert "whatever 'Balance' says" in summary["notes"][0]
+    await load(farm, "invoices", "Customer,Date,Total,Balance\nBen,2024-01-31,10,7\n")
+    assert await owed(farm) == {"Ana": "7.00", "Ben": "7.00"}
+    assert await exported(farm, "orders", "total") == [("7.00",), ("10.00",)]
 
 
 async def test_rows_may_give_an_id_a_name_or_both(farm):

@@ -97,7 +97,7 @@ async def test_the_rules_of_every_other_payment_hold(farm):
         """,
     )
     expected = {
-        (3, "Amount"): "Only 4.00 USD is outstanding on 1",
+        (3, "Amount"): "Only 4.00 USD is outstanding",
         (4, "Invoice"): "no invoice '9'",
         (5, "Customer"): "belongs to Ana",
         (6, "Customer"): "Similar: Ana",
@@ -107,7 +107,7 @@ async def test_the_rules_of_every_other_payment_hold(farm):
         (10, "Amount"): "above zero",
         (11, "Amount"): "only pays credit back",
         (12, "Amount"): "At most 20.00 USD",
-        (13, "Kind"): "--map kind=",
+        (13, "Kind"): "is not one of",
         (14, "Customer"): "It is empty",
     }
     assert list(found) == list(expected)

@@ -2,7 +2,6 @@ import asyncio
 import json
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
 import pytest
 
@@ -13,9 +12,9 @@ from cluckwork.transfer.reading.table import MAX_FILE_BYTES
 from tests.support.farm import refusal
 from tests.support.postgres import connected
 from tests.support.shop import amount, every_item
-from tests.transfer.books import counts, exported, load, owed
+from tests.transfer.books import SHARED, counts, exported, load, owed
 
-NORTHWIND = Path(__file__).parents[3] / "shared/data/northwind"
+NORTHWIND = SHARED / "northwind"
 DEBTS = "Customer,Date,Amount\nAna,2024-01-31,5\n"
 
 
@@ -53,12 +52,12 @@ async def test_what_one_farm_imported_is_new_to_another(farm, new_farm):
 
 
 async def test_options_settle_what_a_file_cannot(farm):
-    file = "Kunde,Datum,Amount\nAna,01/02/2024,1.500\n"
+    file = "Who,When,Amount\nAna,01/02/2024,1.500\n"
     options = {}
     for option, hint, value in [
-        ("map", "--map customer=COLUMN --map date=COLUMN", ["customer=Kunde", "date=datum"]),
-        ("date_order", "--date-order", "DMY"),
-        ("decimal", "--decimal", "comma"),
+        ("map", "map `date=COLUMN`", ["customer=Who", "date=when"]),
+        ("date_order", "date_order `dmy`", "DMY"),
+        ("decimal", "decimal `comma`", "comma"),
     ]:
         assert hint in (await refusal(load(farm, "invoices", file, **options))).message
         options[option] = value

@@ -7,7 +7,7 @@ import pytest
 from xlsxwriter import Workbook
 
 from cluckwork.core.errors import Invalid, TooLarge
-from cluckwork.transfer.reading import table, workbook
+from cluckwork.transfer.reading import body, table, workbook
 from tests.transfer import files
 from tests.transfer.files import read, values
 
@@ -67,7 +67,7 @@ def test_map_overrides_and_unused_columns_are_named():
     ("data", "mapped", "message"),
     [
         ("", {}, "empty"),
-        ("Kunde,Amount\nAnn,5\n", {}, "'Kunde', 'Amount'.*--map customer=COLUMN"),
+        ("Who,Amount\nAnn,5\n", {}, "'Who', 'Amount'.*map `customer=COLUMN`"),
         (CLEAN, {"buyer": "customer"}, "The fields are: number, customer"),
         (CLEAN, {"amount": "Sum"}, "no column 'Sum'"),
         ("name,amount,Amount\nAnn,1,2\n", {}, "Two columns"),
@@ -124,7 +124,7 @@ def test_a_formula_s_error_is_not_an_empty_cell():
 
 def test_one_of_several_sheets_is_never_guessed():
     sheets = {"Jan": [["name"], ["Ann"]], "Feb": [["name"], ["Bob"]]}
-    with pytest.raises(Invalid, match=r"--sheet.*'Jan', 'Feb'"):
+    with pytest.raises(Invalid, match=r"'Jan', 'Feb'.*sheet `NAME`"):
         read(files.workbook(**sheets))
     assert read(files.workbook(**sheets), sheet="feb").rows[0].customer == "Bob"
     assert read(files.workbook(**sheets, Sales=[["name"], ["Cy"]])).rows[0].customer == "Cy"
@@ -138,7 +138,7 @@ def test_a_file_past_the_size_limit_is_refused(monkeypatch):
 
 
 def test_a_file_past_the_row_limit_is_refused(monkeypatch):
-    monkeypatch.setattr(table, "MAX_ROWS", 2)
+    monkeypatch.setattr(body, "MAX_ROWS", 2)
     assert values(read(CLEAN)) == EXPECTED
     with pytest.raises(TooLarge, match="over 2 rows"):
         read(CLEAN + BODY)

@@ -12,7 +12,9 @@ from cluckwork.transfer.reading.values import Conventions, read_values
 
 
 def read(holds, *cells, currency="USD", precision=2, **options):
-    conventions = Conventions(currency, precision, ZoneInfo("Africa/Nairobi"), **options)
+    conventions = Conventions(
+        currency=currency, precision=precision, zone=ZoneInfo("Africa/Nairobi"), **options
+    )
     found = read_values(cells, holds, conventions)
     return [found.get(cell) for cell in cells]
 
@@ -81,14 +83,18 @@ def test_one_clear_number_settles_its_column():
 
 
 def test_a_number_in_the_other_style_than_its_column_is_a_bad_cell():
-    assert "decimal point" in read(Holds.MONEY, "1.25", "2.50", "3,75")[2].cause
+    assert "decimal point" in str(read(Holds.MONEY, "1.25", "2.50", "3,75")[2].cause)
 
 
 @pytest.mark.parametrize("cell", ["1,500", "1.005"])
 @pytest.mark.parametrize("holds", [Holds.MONEY, Holds.NUMBER])
 def test_an_ambiguous_number_column_names_its_option(holds, cell):
-    with pytest.raises(UnclearColumn, match="--decimal point or --decimal comma"):
+    with pytest.raises(UnclearColumn, match="could be") as unclear:
         read(holds, "20", cell)
+    assert [(r.field, r.value) for r in unclear.value.remedies] == [
+        ("decimal", "point"),
+        ("decimal", "comma"),
+    ]
 
 
 def test_the_decimal_option_settles_a_column():
@@ -111,9 +117,8 @@ def test_eggs_have_no_fractions_so_a_mark_in_a_count_is_for_thousands():
 
 
 def test_a_quantity_is_never_rounded():
-    twelve, fraction = read(Holds.NUMBER, "12.0", "1.5")
-    assert twelve == 12
-    assert "whole number" in fraction.cause
+    assert read(Holds.NUMBER, "12.0", "1.5") == [12, Decimal("1.5")]
+    assert "whole number" in str(read(Holds.COUNT, "1.5")[0].cause)
 
 
 @pytest.mark.parametrize(
@@ -122,6 +127,7 @@ def test_a_quantity_is_never_rounded():
         *("2024-01-31", "2024/1/31", "31/01/2024", "1/31/2024", "31.01.2024", "31-01-24"),
         *("31 Jan 2024", "31-Jan-24", "January 31, 2024", "Wed, 31st of January 2024", "20240131"),
         *("2024-01-31 14:05:00", "1/31/2024 2:05 PM", "2024-01-30T22:30:00Z", "45322"),
+        *("31 de enero de 2024", "31 janv. 2024", "31. Januar 2024", "31 de janeiro de 2024"),
         *(Decimal(45322), date(2024, 1, 31)),
     ],
 )
@@ -142,14 +148,14 @@ def test_one_clear_date_settles_its_column():
 
 
 def test_an_ambiguous_date_column_names_its_option_which_settles_it():
-    with pytest.raises(UnclearColumn, match="--date-order dmy"):
+    with pytest.raises(UnclearColumn, match="could be 2024-02-01 or 2024-01-02"):
         read(Holds.DATE, "01/02/2024", "2024-02-20", "03/03/2024")
     assert read(Holds.DATE, "01/02/2024", date_order="dmy") == [date(2024, 2, 1)]
     assert read(Holds.DATE, "01/02/2024", date_order="mdy") == [date(2024, 1, 2)]
 
 
 def test_a_date_in_the_other_order_than_its_column_is_a_bad_cell():
-    assert "day first" in read(Holds.DATE, "13/01/2024", "14/01/2024", "01/15/2024")[2].cause
+    assert "day first" in str(read(Holds.DATE, "13/01/2024", "14/01/2024", "01/15/2024")[2].cause)
 
 
 def test_dates_that_a_spreadsheet_half_converted_are_refused():
@@ -167,7 +173,7 @@ def test_codes_keep_their_digits():
         "254712345678",
     ]
     assert read(Holds.CODE, "10248.0", "10249.0") == ["10248", "10249"]
-    assert "lost digits" in read(Holds.CODE, "2.54712E+11")[0].cause
+    assert "lost digits" in str(read(Holds.CODE, "2.54712E+11")[0].cause)
 
 
 @given(st.sampled_from(Holds), st.text() | st.text("0123456789.,-/ :()$eE+T", max_size=14))

@@ -1,20 +1,31 @@
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Any
+from uuid import UUID
 
 from fastapi import Depends, Query, Request
 from fastapi.responses import StreamingResponse
 from starlette.datastructures import UploadFile
 
 from cluckwork.api.routing import Ctx, RestRoute, WriteCtx, rest_router
-from cluckwork.core.access import ADMIN_ONLY, FARM_MANAGE, FARM_READ
+from cluckwork.core.access import ADMIN_ONLY, FARM_MANAGE, FARM_READ, OWNER_ONLY
+from cluckwork.core.disk import refusing_when_full
 from cluckwork.core.errors import Invalid
-from cluckwork.core.inputs import Name
-from cluckwork.core.paging import Page
+from cluckwork.core.inputs import Day, Name
+from cluckwork.core.messages import msg
+from cluckwork.core.paging import Page, PageQuery
 from cluckwork.http.access import role, scope
 from cluckwork.http.bodies import BoundedRequest
 from cluckwork.transfer import exports, imports
-from cluckwork.transfer.exports.service import MEDIA_TYPES
-from cluckwork.transfer.imports.job import OPTION_HELP, DateOrder, DecimalMark, Mappings
+from cluckwork.transfer.exports.service import MEDIA_TYPES, ExportChoice, PreparedExport, prepare
+from cluckwork.transfer.imports import history
+from cluckwork.transfer.imports.options import (
+    OPTION_HELP,
+    DateOrder,
+    DecimalMark,
+    Mappings,
+    Repeats,
+    Titles,
+)
 from cluckwork.transfer.reading.table import MAX_FILE_BYTES
 
 _FILE = {"schema": {"type": "string", "format": "binary"}}
@@ -41,20 +52,37 @@ class DataSet:
     dated: bool
 
 
+def _option(name: str, **more: Any) -> Any:
+    return Query(description=OPTION_HELP[name], **more)
+
+
 # Spelled out, because FastAPI lets a query model share the query with nothing, not even dry_run.
 async def _options(
-    map: Annotated[Mappings, Query(description=OPTION_HELP["map"], default_factory=list)],
-    date_order: Annotated[DateOrder | None, Query(description=OPTION_HELP["date_order"])] = None,
-    decimal: Annotated[DecimalMark | None, Query(description=OPTION_HELP["decimal"])] = None,
-    sheet: Annotated[Name | None, Query(description=OPTION_HELP["sheet"])] = None,
-    flock: Annotated[Name | None, Query(description=OPTION_HELP["flock"])] = None,
+    map: Annotated[Mappings, _option("map", default_factory=list)],
+    ignore: Annotated[Titles, _option("ignore", default_factory=list)],
+    date_order: Annotated[DateOrder | None, _option("date_order")] = None,
+    decimal: Annotated[DecimalMark | None, _option("decimal")] = None,
+    sheet: Annotated[Name | None, _option("sheet")] = None,
+    flock: Annotated[Name | None, _option("flock")] = None,
+    account: Annotated[Name | None, _option("account")] = None,
+    as_of: Annotated[Day | None, _option("as_of")] = None,
+    repeats: Annotated[Repeats | None, _option("repeats")] = None,
 ) -> imports.ImportOptions:
     return imports.ImportOptions(
-        map=map, date_order=date_order, decimal=decimal, sheet=sheet, flock=flock
+        map=map,
+        ignore=ignore,
+        date_order=date_order,
+        decimal=decimal,
+        sheet=sheet,
+        flock=flock,
+        account=account,
+        as_of=as_of,
+        repeats=repeats,
     )
 
 
 router = rest_router("Import and export", role(ADMIN_ONLY), route_class=UploadRoute)
+owners = rest_router("Import and export", role(OWNER_ONLY))
 
 
 @router.post(
@@ -81,10 +109,23 @@ async def import_file(
 async def _content(request: Request) -> bytes:
     if not request.headers.get("content-type", "").startswith("multipart/form-data"):
         return await request.body()
-    async with request.form(max_files=1, max_fields=10) as form:
-        if isinstance(file := form.get("file"), UploadFile) and len(form) == 1:
-            return await file.read()
-    raise Invalid("invalid_input", "A form holds only `file`. Options go in the query.")
+    with refusing_when_full():  # A form's file is spooled to disk.
+        async with request.form(max_files=1, max_fields=10) as form:
+            if isinstance(file := form.get("file"), UploadFile) and len(form) == 1:
+                return await file.read()
+    raise Invalid("invalid_input", msg("A form holds only `file`. Options go in the query."))
+
+
+@router.get("/past-imports", dependencies=[scope(FARM_READ)])
+async def list_past_imports(ctx: Ctx, query: Annotated[PageQuery, Query()]) -> Page[history.Import]:
+    """List the imports that added or changed something, newest first."""
+    return await history.page(ctx, query)
+
+
+@owners.post("/past-imports/{id}/undo", dependencies=[scope(FARM_MANAGE)])
+async def undo_import(ctx: WriteCtx, id: UUID) -> history.Import:
+    """Delete what an import added and put back what it changed, unless records depend on it."""
+    return await history.undo(ctx, id)
 
 
 @router.get("/imports", dependencies=[scope(FARM_READ)])
@@ -96,12 +137,16 @@ async def list_import_kinds() -> Page[ImportableKind]:
 
 
 @router.get("/exports", dependencies=[scope(FARM_READ)])
-async def list_data_sets() -> Page[DataSet]:
+async def list_data_sets(ctx: Ctx) -> Page[DataSet]:
     """List what can be exported."""
-    items = [
-        DataSet(n, str(each.about), bool(each.dated_by)) for n, each in exports.DATA_SETS.items()
-    ]
-    return Page(items, True, None)
+    offered = [each for each in exports.offered_to(ctx) if each is not exports.WHOLE_FARM]
+    return Page([DataSet(each.name, str(each.about), each.dated) for each in offered], True, None)
+
+
+@router.get("/export-link", dependencies=[scope(FARM_READ)])
+async def prepare_export(ctx: Ctx, query: Annotated[ExportChoice, Query()]) -> PreparedExport:
+    """Get the address of a download for a browser, which asks for a sign-in."""
+    return await prepare(ctx, query)
 
 
 @router.get(

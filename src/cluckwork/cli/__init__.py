@@ -22,6 +22,8 @@ COMMANDS = {
     "user": ("user:group", "Manage a farm's users."),
     "token": ("token:group", "Manage personal tokens for REST and MCP."),
     "import": ("transfer:import_file", "Import a spreadsheet into a farm."),
+    "imports": ("transfer:list_imports", "List a farm's imports."),
+    "undo-import": ("transfer:undo_import", "Undo a whole import."),
     "export": ("transfer:export_file", "Export a farm's books as CSV or xlsx."),
     "backup": ("backups:backup", "Write every farm's books to one file."),
     "restore": ("backups:restore", "Fill the database from a backup."),

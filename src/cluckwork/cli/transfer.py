@@ -1,11 +1,13 @@
 """Spreadsheets in and out."""
 
+import shlex
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated, Any
+from uuid import UUID
 
 import typer
 from pydantic_core import to_json
@@ -13,17 +15,27 @@ from rich.console import Console
 from rich.progress import Progress
 
 from cluckwork.cli.books import FarmOption, checked, on_farm
+from cluckwork.cli.terminal import show_table
 from cluckwork.core.context import Context
-from cluckwork.core.errors import Invalid
+from cluckwork.core.errors import Invalid, Refusal
+from cluckwork.core.messages import Remedy, Wording, msg
+from cluckwork.core.paging import PageQuery
 from cluckwork.transfer import exports, imports
 from cluckwork.transfer.exports.service import extension_of
-from cluckwork.transfer.imports.job import OPTION_HELP
-from cluckwork.transfer.reading.problems import Problem
+from cluckwork.transfer.imports import history, job
+from cluckwork.transfer.imports.options import OPTION_HELP
+from cluckwork.transfer.reading.problems import BadRows
 from cluckwork.transfer.reading.table import MAX_FILE_BYTES
 
 MAX_NAMES_SHOWN = 100
 
 Day = Annotated[str | None, typer.Option(metavar="YYYY-MM-DD", help="Included.")]
+
+
+class _Flags(Wording):
+    def remedy(self, remedy: Remedy) -> str:
+        value = "" if remedy.value is None else f" {shlex.quote(remedy.value)}"
+        return f"{self.say(remedy.purpose)}, pass --{remedy.field.replace('_', '-')}{value}."
 
 
 def _option(metavar: str, field: str) -> Any:
@@ -37,16 +49,21 @@ def import_file(
     ],
     farm: FarmOption,
     map: Annotated[list[str] | None, _option("FIELD=COLUMN", "map")] = None,
+    ignore: Annotated[list[str] | None, _option("COLUMN", "ignore")] = None,
     date_order: Annotated[str | None, _option("dmy|mdy", "date_order")] = None,
     decimal: Annotated[str | None, _option("point|comma", "decimal")] = None,
     sheet: Annotated[str | None, _option("NAME", "sheet")] = None,
     flock: Annotated[str | None, _option("NAME", "flock")] = None,
+    account: Annotated[str | None, _option("NAME", "account")] = None,
+    as_of: Annotated[str | None, _option("YYYY-MM-DD", "as_of")] = None,
+    repeats: Annotated[str | None, _option("same|new", "repeats")] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Check it, and keep nothing.")] = False,
     json: Annotated[bool, typer.Option("--json", help="Print the summary as JSON.")] = False,
 ) -> None:
     """Import a spreadsheet, all or nothing. Importing it again changes nothing."""
     given = {"date_order": date_order, "decimal": decimal, "sheet": sheet, "flock": flock}
-    options = checked(imports.ImportOptions, map=map or [], **given)
+    given |= {"account": account, "as_of": as_of, "repeats": repeats}
+    options = checked(imports.ImportOptions, map=map or [], ignore=ignore or [], **given)
     data = file.read(MAX_FILE_BYTES + 1)
 
     async def run(ctx: Context) -> imports.ImportSummary:
@@ -56,12 +73,13 @@ def import_file(
 
     try:
         summary = on_farm(farm, run)
-    except Invalid as refusal:
-        if "problems" not in refusal.details:
-            raise
-        for problem in refusal.details["problems"]:
-            print(Problem(**problem), file=sys.stderr)
-        print(refusal.details["headline"], file=sys.stderr)
+    except BadRows as refusal:
+        for problem in refusal.problems:
+            print(problem.worded(_Flags()), file=sys.stderr)
+        print(refusal.text, file=sys.stderr)
+        raise typer.Exit(1) from None
+    except Refusal as refusal:
+        print(f"Error: {refusal.worded(_Flags())}", file=sys.stderr)
         raise typer.Exit(1) from None
     told = (
         to_json(summary, indent=2, ensure_ascii=True).decode()
@@ -72,11 +90,31 @@ def import_file(
     print(told.encode(sys.stdout.encoding, "backslashreplace").decode(sys.stdout.encoding))
 
 
+def list_imports(farm: FarmOption) -> None:
+    """List a farm's latest imports, with the ids that `undo-import` takes."""
+    items = on_farm(farm, history.page, PageQuery()).items
+    show_table(
+        ["Id", "When", "Kind", "Created", "Updated", "Status"],
+        (
+            [e.id, f"{e.at:%Y-%m-%d %H:%M} UTC", e.kind, e.created, e.updated, e.status]
+            for e in items
+        ),
+    )
+
+
+def undo_import(
+    id: Annotated[UUID, typer.Argument(help="From `cluckwork imports`.")], farm: FarmOption
+) -> None:
+    """Delete what an import added and put back what it changed, unless records depend on it."""
+    undone = on_farm(farm, history.undo, id)
+    print(f"Undone: {undone.created:,} {undone.kind} deleted, and {undone.updated:,} put back.")
+
+
 def export_file(
     farm: FarmOption,
     data_set: Annotated[
-        str, typer.Argument(help=f"The whole farm, or one of: {', '.join(exports.DATA_SETS)}.")
-    ] = exports.WHOLE_FARM,
+        str, typer.Argument(help=f"One of: {', '.join(exports.EXPORTS)}.")
+    ] = exports.WHOLE_FARM.name,
     output: Annotated[
         Path | None,
         typer.Option(
@@ -88,7 +126,8 @@ def export_file(
         ),
     ] = None,
     format: Annotated[
-        str | None, typer.Option(metavar="csv|xlsx", help="Default: csv, or as the file is named.")
+        str | None,
+        typer.Option(metavar="csv|xlsx|beancount", help="Default: csv, or as the file is named."),
     ] = None,
     date_from: Day = None,
     date_to: Day = None,
@@ -110,9 +149,12 @@ def export_file(
 def _check_name(path: Path, extension: str) -> None:
     """A spreadsheet trusts a file's name, and shows a zip called .csv as garbage."""
     if path.suffix.lower() in {".csv", ".zip", ".xlsx", ".xls"} - {f".{extension}"}:
-        raise Invalid(
-            "invalid_input", f"This export is a .{extension} file, so it cannot be called {path}."
+        text = msg(
+            "This export is a .{extension} file, so it cannot be called {path}.",
+            extension=extension,
+            path=str(path),
         )
+        raise Invalid("invalid_input", text)
 
 
 def _save(path: Path, chunks: Iterator[bytes]) -> None:
@@ -124,11 +166,12 @@ def _save(path: Path, chunks: Iterator[bytes]) -> None:
             draft.chmod(0o600)
             draft.replace(path)
     except OSError as error:
-        raise Invalid("cannot_write", f"Cannot write {path}: {error.strerror}.") from None
+        text = msg("Cannot write {path}: {cause}.", path=str(path), cause=error.strerror)
+        raise Invalid("cannot_write", text) from None
 
 
 @contextmanager
-def _bar(label: str) -> Iterator[imports.Progress]:
+def _bar(label: str) -> Iterator[job.Progress]:
     console = Console(stderr=True)
     with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
         task = bar.add_task(label, total=None)
@@ -138,17 +181,41 @@ def _bar(label: str) -> Iterator[imports.Progress]:
 def _told(summary: imports.ImportSummary) -> Iterator[str]:
     if summary.dry_run:
         yield "This was a dry run, and nothing was kept."
+    if summary.figures:
+        figures = (f"{_words(name)} {_figure(value)}" for name, value in summary.figures.items())
+        yield f"In the file: {', '.join(figures)}."
     counts = (
-        f"{getattr(summary, name):,} {name.replace('_', ' ')}"
+        f"{getattr(summary, name):,} {_words(name)}"
         for name in ("created", "updated", "unchanged", "left_out")
     )
     rows = "1 row" if summary.rows == 1 else f"{summary.rows:,} rows"
     yield f"Read {rows} of {summary.kind}: {', '.join(counts)}."
-    yield from (f"{name.capitalize()}: {total}" for name, total in summary.totals.items())
+    yield from (f"{_words(name).capitalize()}: {total}" for name, total in summary.totals.items())
     for nouns, names in summary.also_created.items():
         more = " and more, which --json lists" if len(names) > MAX_NAMES_SHOWN else ""
-        yield f"New {nouns} ({len(names):,}): {'; '.join(names[:MAX_NAMES_SHOWN])}{more}"
+        yield f"New {_words(nouns)} ({len(names):,}): {'; '.join(names[:MAX_NAMES_SHOWN])}{more}"
+    for each in summary.changes:
+        yield (
+            f"Row {each.row} changes {each.record!r}: {_words(each.field)} from "
+            f"{_quoted(each.before)} to {_quoted(each.after)}."
+        )
+    yield from (f"Row {each.row} was matched. {each.text}" for each in summary.matched)
+    yield from (f"Row {each.row} is unusual. {each.text}" for each in summary.unusual)
     yield f"Columns: {', '.join(f'{field}={title!r}' for field, title in summary.columns.items())}"
     if summary.unused_columns:
         yield f"Not used: {', '.join(repr(title) for title in summary.unused_columns)}"
     yield from summary.notes
+
+
+def _words(name: str) -> str:
+    return name.replace("_", " ")
+
+
+def _figure(value: object) -> str:
+    if isinstance(value, int | float):
+        return f"{value:.1%}" if isinstance(value, float) else f"{value:,}"
+    return str(value)
+
+
+def _quoted(value: object) -> str:
+    return "nothing" if value is None else repr(value) if isinstance(value, str) else str(value)

@@ -40,11 +40,6 @@ class Account:
     payment_terms_days: int | None
 
 
-@dataclass(slots=True)
-class Debt:
-    order_id: UUID
-
-
 async def lock_all(tx: Tx, customer_ids: Iterable[UUID]) -> dict[UUID, Account]:
     return {row[0]: Account(*row) for row in await tx.all(_LOCK, ids=list(customer_ids))}
 

@@ -58,18 +58,18 @@ NewLines = Annotated[list[NewLine], Field(min_length=1, max_length=MAX_LINES)]
 SoldLines = Annotated[list[SoldLine], Field(min_length=1, max_length=MAX_LINES)]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Line:
     """A line before its amounts are worked out. Only an imported one may have no product."""
 
     product_id: UUID | None = None
-    product: str = ""
+    product: str
     grade_id: UUID | None = None
-    quantity: Number = 1
+    quantity: Number
     unit: str | None = None
     eggs_per_unit: int | None = None
     list_price_minor: int | None = None  # What this customer would usually have paid.
-    unit_price_minor: Number = 0
+    unit_price_minor: Number
     flock_id: UUID | None = None  # That the birds sold come out of.
     rate: Rate | None = None
     stated: Amounts | None = None  # By another program's invoice, and kept as they are.

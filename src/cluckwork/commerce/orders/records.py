@@ -7,7 +7,6 @@ from uuid import UUID
 
 from pydantic import Field
 
-from cluckwork.commerce import ledger
 from cluckwork.commerce.customers import CustomerFilter, customers
 from cluckwork.commerce.orders import finding
 from cluckwork.commerce.orders.finding import find, find_many, lock
@@ -115,8 +114,3 @@ async def _numbered(tx: Tx, ref: Ref | None) -> dict[str, object]:
         if await tx.first(f"{finding.ORDERS} AND {_HOLDS_FRAGMENT} LIMIT 1", fragment=fragment):
             return {"fragment": fragment}
     raise NotFound(msg("sales order"))
-
-
-def debt_of(order: Row) -> ledger.Debt:
-    names = ["id", "reference", "customer_id", "order_date", "due_date", "open_minor"]
-    return ledger.Debt(*[order[name] for name in names])

@@ -7,7 +7,7 @@ from cluckwork.core.messages import msg
 CUSTOMER_JOIN = join("customers", "c", "r.customer_id")
 NUMBER = "coalesce({0}.external_reference, {0}.invoice_number, {0}.reference)"
 
-_AS_OF = "coalesce(CAST(:date_to AS date), :today)"
+_AS_OF = "CAST(:as_of AS date)"
 _NOTE_JOIN = " JOIN payments p ON p.farm_id = :farm AND p.id = r.payment_id"
 _OF_NOTE = f"""r.payment_id, p.number, p.status, p.payment_date AS date, r.order_id,
                {NUMBER.format("o")} AS invoice"""

@@ -6,47 +6,41 @@ no connection, and a failure is an error instead of a file cut short.
 
 import asyncio
 import weakref
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
-from decimal import Decimal
+from datetime import date
 from tempfile import TemporaryFile
-from typing import IO, Annotated, Literal
+from typing import IO, Annotated
+from urllib.parse import urlencode
 
 from pydantic import Field
 
 from cluckwork.core import clock
 from cluckwork.core.access import ADMIN_ONLY
 from cluckwork.core.context import Context
-from cluckwork.core.data_sets import DataSet
+from cluckwork.core.discovery import declared
+from cluckwork.core.disk import refusing_when_full
 from cluckwork.core.errors import Invalid
-from cluckwork.core.inputs import AnyCase, Dates, unknown_names
-from cluckwork.core.transaction import Tx, transaction
-from cluckwork.db.connection import Row
+from cluckwork.core.inputs import AnyCase
+from cluckwork.core.messages import Joined, any_of, msg
+from cluckwork.core.transaction import transaction
 from cluckwork.db.database import BULK_READ
-from cluckwork.production.grades import grades
-from cluckwork.transfer.exports.data_sets import DATA_SETS, SCOPE_OF
-from cluckwork.transfer.imports.entries import grade_field
-from cluckwork.transfer.writers import Value, Writer, writer_for
+from cluckwork.transfer.exports.data_sets import AS_EXPORTS, WHOLE_FARM
+from cluckwork.transfer.exports.definition import Export, ExportOptions, Output
+from cluckwork.transfer.reading.cells import show
+from cluckwork.transfer.writers import writer_for
 
-WHOLE_FARM = "all"
 MEDIA_TYPES = {
     "csv": "text/csv; charset=utf-8",
     "zip": "application/zip",
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
 }
-_BATCH = 2000
+EXPORTS = {WHOLE_FARM.name: WHOLE_FARM, **AS_EXPORTS} | {
+    each.name: each for each in declared(Export, "cluckwork.transfer.exports")
+}
+DOWNLOAD_PATH = "/settings/export/download"
 _CHUNK_BYTES = 256 * 1024
-_EGGS_OF_GRADE = """
-    (SELECT sum(quantity * eggs_per_unit) FROM entry_grades
-     WHERE farm_id = :farm AND entry_id = r.id AND grade_id = :{0}) AS {0},
-"""
-
-
-class ExportOptions(Dates):
-    format: Annotated[Literal["csv", "xlsx"], AnyCase] = Field(
-        "csv", description="The whole farm as `csv` is a zip of files."
-    )
 
 
 @dataclass(frozen=True)
@@ -76,83 +70,82 @@ class Download:
                 yield chunk
 
 
+class ExportChoice(ExportOptions):
+    data_set: Annotated[str, Field(max_length=60), AnyCase] = Field(
+        WHOLE_FARM.name,
+        description="Such as `invoices`, `balances` or `accountant` (a pack for one).",
+    )
+
+
+@dataclass(slots=True)
+class PreparedExport:
+    url: str
+
+
+def offered_to(ctx: Context) -> list[Export]:
+    return [each for each in EXPORTS.values() if ctx.caller.holds(each.scope)]
+
+
 async def export_file(ctx: Context, name: str, options: ExportOptions) -> Download:
-    ctx.caller.require(ADMIN_ONLY, "export the books")
-    names = _chosen(ctx, name, options)
+    ctx.caller.require(ADMIN_ONLY, msg("export the books"))
     extension = extension_of(name, options)
-    with ExitStack() as on_failure:
-        file = on_failure.enter_context(TemporaryFile())
+    ctx.caller.require_scope(EXPORTS[name].scope)
+    with refusing_when_full(), ExitStack() as on_failure:
+        file = TemporaryFile()  # noqa: SIM115
+        on_failure.callback(_discard, file)
         with writer_for(extension, file) as writer:
+            out = Output(file, writer)
             async with transaction(ctx, BULK_READ) as tx:
-                rows = {each: await _write(tx, writer, each, options) for each in names}
+                await EXPORTS[name].write(tx, options, out)
             await asyncio.to_thread(writer.finish)
+        size_bytes = file.seek(0, 2)
         # A snapshot cannot write. Nothing is handed over until this has committed.
         async with transaction(ctx) as tx:
-            shown = {"data_set": name, "rows": sum(rows.values()), **options.model_dump()}
+            shown = options.model_dump() | {"data_set": name, "rows": sum(out.rows.values())}
             tx.audit("export", clock.new_id(), "exported", after=shown)
         on_failure.pop_all()
-    filename = f"{ctx.farm.code}-{name}-{tx.today}.{extension}"
-    return Download(filename, MEDIA_TYPES[extension], file.seek(0, 2), rows, file)
+    return Download(
+        filename=f"{ctx.farm.code}-{name}-{_period(options, tx.today)}.{extension}",
+        media_type=MEDIA_TYPES.get(extension, "text/plain; charset=utf-8"),
+        size_bytes=size_bytes,
+        rows=out.rows,
+        file=file,
+    )
+
+
+async def prepare(ctx: Context, data: ExportChoice) -> PreparedExport:
+    """The address holds no secret: whoever opens it signs in, and needs the right to export."""
+    ctx.caller.require(ADMIN_ONLY, msg("export the books"))
+    extension_of(data.data_set, data)
+    ctx.caller.require_scope(EXPORTS[data.data_set].scope)
+    query = urlencode(data.model_dump(exclude_none=True))
+    return PreparedExport(url=f"{ctx.db.site.public_url}{DOWNLOAD_PATH}?{query}")
 
 
 def extension_of(name: str, options: ExportOptions) -> str:
-    return "zip" if (name, options.format) == (WHOLE_FARM, "csv") else options.format
+    """The kind of file that an export makes, if it can be made with these options."""
+    if (export := EXPORTS.get(name)) is None:
+        text = msg(
+            "There is no data set {name}. The data sets are: {names}.",
+            name=show(name),
+            names=Joined(tuple(EXPORTS)),
+        )
+        raise Invalid("unknown_data_set", text)
+    if (options.date_from or options.date_to) and not export.dated:
+        text = msg("An export of {name} has no dates. Leave them out.", name=name)
+        raise Invalid("invalid_input", text)
+    if options.format not in export.extensions:
+        formats = any_of(export.extensions)
+        text = msg("The format of {name} is {formats}.", name=name, formats=formats)
+        raise Invalid("invalid_input", text)
+    return export.extensions[options.format]
 
 
-def _chosen(ctx: Context, name: str, options: ExportOptions) -> list[str]:
-    if name == WHOLE_FARM:
-        return [each for each in DATA_SETS if ctx.has_scope(SCOPE_OF[each])]
-    if name not in DATA_SETS:
-        told = unknown_names([name], [WHOLE_FARM, *DATA_SETS])
-        raise Invalid("unknown_data_set", f"Data set: {told}.")
-    if (options.date_from or options.date_to) and not DATA_SETS[name].dated_by:
-        raise Invalid("invalid_input", f"An export of {name} has no dates. Leave them out.")
-    ctx.caller.require_scope(SCOPE_OF[name])
-    return [name]
+def _period(options: ExportOptions, today: date) -> str:
+    start = f"from-{options.date_from}-" if options.date_from else ""
+    return f"{start}as-of-{options.date_to or today}" if start or options.date_to else str(today)
 
 
-async def _write(tx: Tx, writer: Writer, name: str, options: ExportOptions) -> int:
-    graded = {f"grade_{n}": grade for n, grade in enumerate(await grades.load_all(tx))}
-    sql = _query(DATA_SETS[name], options, "".join(map(_EGGS_OF_GRADE.format, graded)))
-    params = {
-        "currency": tx.farm.currency.code,
-        "timezone": tx.farm.timezone,
-        "date_from": options.date_from,
-        "date_to": options.date_to,
-        **{key: grade.id for key, grade in graded.items()},
-    }
-    # The outer join gives a row even when the data set has none, and a row knows its columns.
-    empty = await tx.one(f"SELECT d.* FROM (SELECT) one LEFT JOIN ({sql}) d ON false", **params)
-    columns = list(empty.keys())
-    amounts = [at for at, column in enumerate(columns) if column.endswith("_minor")]
-    titles = {key: grade_field(grade.name) for key, grade in graded.items()}
-    writer.start_table(name, [titles.get(each, each.removesuffix("_minor")) for each in columns])
-
-    def values(row: Row) -> Sequence[Value]:
-        cells = list(row)
-        for at in amounts:
-            if cells[at] is not None:
-                cells[at] = Decimal(tx.money(cells[at]).amount)
-        return cells
-
-    count, batch = 0, []
-    async for row in tx.stream(sql, **params):
-        batch.append(row)
-        if len(batch) == _BATCH:
-            await asyncio.to_thread(writer.write, map(values, batch))
-            count, batch = count + _BATCH, []
-    await asyncio.to_thread(writer.write, map(values, batch))
-    return count + len(batch)
-
-
-def _query(data_set: DataSet, options: ExportOptions, grade_columns: str) -> str:
-    conditions = ["r.farm_id = :farm"]
-    if data_set.dated_by and options.date_from:
-        conditions.append(f"{data_set.dated_by} >= :date_from")
-    if data_set.dated_by and options.date_to:
-        conditions.append(f"{data_set.dated_by} <= :date_to")
-    return f"""
-        SELECT {data_set.columns.format(grades=grade_columns)}
-        FROM {data_set.table} r {data_set.joins}
-        WHERE {" AND ".join(conditions)} ORDER BY {data_set.order}
-    """
+def _discard(file: IO[bytes]) -> None:
+    with suppress(OSError):  # Closing tries once more to write what did not fit.
+        file.close()

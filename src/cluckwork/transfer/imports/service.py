@@ -2,50 +2,61 @@
 
 import asyncio
 import hashlib
-from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
-from typing import Any, Literal
+from collections import defaultdict
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import TYPE_CHECKING, Any, Literal
+from uuid import UUID
+from weakref import WeakKeyDictionary
 from zoneinfo import ZoneInfo
 
-from cluckwork.core import clock
 from cluckwork.core.access import ADMIN_ONLY
 from cluckwork.core.context import Context
-from cluckwork.core.service import writes
+from cluckwork.core.discovery import declared
+from cluckwork.core.errors import Unavailable
+from cluckwork.core.messages import msg
+from cluckwork.core.service import reads, writes
 from cluckwork.core.transaction import Tx
-from cluckwork.db.database import BULK_WRITE
-from cluckwork.transfer.imports import entries, invoices, payments, registers, rows
-from cluckwork.transfer.imports.job import (
-    BATCH,
-    MAX_NOTES,
-    ImportOptions,
-    ImportSummary,
-    Job,
-    Progress,
-)
-from cluckwork.transfer.reading.columns import columns_of
-from cluckwork.transfer.reading.table import Layout, Table, read_table
+from cluckwork.db.database import BULK_WRITE, Database
+from cluckwork.transfer.imports.importer import Importer
+from cluckwork.transfer.imports.job import BATCH, Job, Progress
+from cluckwork.transfer.imports.journal import Journal
+from cluckwork.transfer.imports.options import ImportOptions
+from cluckwork.transfer.imports.summary import ImportSummary
+from cluckwork.transfer.reading.columns import Column, columns_of
+from cluckwork.transfer.reading.numbers import own_signs
+from cluckwork.transfer.reading.table import Layout, Table, check_size, naming_columns, read_table
 from cluckwork.transfer.reading.values import Conventions
 
-ImportKind = Literal["customers", "products", "invoices", "payments", "daily-entries"]
+TURN_WAIT_SECONDS = 60
+MAX_READERS = 3  # In one worker, of all farms together.
+
+_DECLARED = declared(Importer, "cluckwork.transfer.imports.kinds")
+KINDS = {each.name: each for each in sorted(_DECLARED, key=lambda each: each.rank)}
+if TYPE_CHECKING:
+    ImportKind = str
+else:
+    ImportKind = Literal[tuple(KINDS)]
 
 
-@dataclass(frozen=True)
-class Importer:
-    row_type: type[rows.BookRow]
-    run: Callable[[Job[Any]], Awaitable[None]]
+class _Shares:
+    """A farm reads and holds one file at a time, so its files never keep another farm waiting."""
+
+    def __init__(self) -> None:
+        self.turns: dict[UUID, asyncio.Semaphore] = defaultdict(asyncio.Semaphore)
+        self.readers = asyncio.Semaphore(MAX_READERS)
 
 
-KINDS: dict[ImportKind, Importer] = {
-    "customers": Importer(rows.CustomerRow, registers.import_customers),
-    "products": Importer(rows.ProductRow, registers.import_products),
-    "invoices": Importer(rows.InvoiceRow, invoices.import_invoices),
-    "payments": Importer(rows.PaymentRow, payments.import_payments),
-    "daily-entries": Importer(rows.EntryRow, entries.import_entries),
-}
+_SHARES: WeakKeyDictionary[Database, _Shares] = WeakKeyDictionary()
 
 
 def fields_of(kind: ImportKind) -> list[str]:
     return [column.field for column in columns_of(KINDS[kind].row_type)]
+
+
+async def farm_fields_of(ctx: Context, kind: ImportKind) -> list[str]:
+    """Those that the farm's own grades, units and flocks add."""
+    return [column.field for column in await _farm_columns(ctx, KINDS[kind])]
 
 
 async def import_file(
@@ -55,54 +66,89 @@ async def import_file(
     options: ImportOptions,
     progress: Progress | None = None,
 ) -> ImportSummary:
-    """Import a CSV file or a workbook. `ctx.attempt` may ask for a dry run, or carry a key."""
-    ctx.caller.require(ADMIN_ONLY, "import a file")
-    table = await _read(ctx, kind, data, options)
+    """Import a file. `ctx.attempt` may ask for a dry run, or carry a key."""
+    importer = KINDS[kind]
+    ctx.caller.require(ADMIN_ONLY, msg("import a file"))
+    ctx.caller.require_scope(importer.scope)
+    check_size(len(data))
 
     # The arguments are what an idempotency key stands for.
-    async def work(tx: Tx, sha256: str, options: ImportOptions) -> ImportSummary:
+    @writes(f"import.{kind}", returns=ImportSummary, mode=BULK_WRITE)
+    async def store(tx: Tx, sha256: str, options: ImportOptions) -> ImportSummary:
         await tx.advisory_lock("import")  # Or two runs of one file could each find its rows new.
-        job = Job(tx, kind, table, options, progress)
+        tx.holds_unusual = tx.holds_duplicates = False  # An import lists and matches instead.
+        journal = Journal(tx, kind, sha256, options)
+        job = Job(
+            tx,
+            table,
+            kind=kind,
+            options=options,
+            journal=journal,
+            seen_before=await journal.seen_before(),
+            progress=progress,
+        )
         await job.plan_afresh()
         _check_currency(job)
-        await KINDS[kind].run(job)
-        job.problems.refuse_if_any(table.unused_columns)
-        _note_skipped(job, sorted(table.skipped_lines))
-        _audit(tx, job.summary, sha256)
-        return job.summary
+        await importer.run(job)
+        return await job.finish()
 
-    service = writes(f"import.{kind}", returns=ImportSummary, mode=BULK_WRITE)(work)
-    summary = await service(ctx, hashlib.sha256(data).hexdigest(), options)
+    shares = _SHARES.setdefault(ctx.db, _Shares())
+    async with _holding(shares.turns[ctx.farm.id]):
+        layout = Layout(
+            usual_sheet=kind,
+            sheet=options.sheet,
+            mapped=options.mapped(),
+            ignored=options.ignore,
+            extra_columns=await _farm_columns(ctx, importer),
+        )
+        async with _holding(shares.readers):
+            table = await asyncio.to_thread(_read, ctx, importer, data, layout, options)
+        with naming_columns(table.uses):
+            summary = await store(ctx, hashlib.sha256(data).hexdigest(), options)
     if summary.created >= BATCH and not (summary.dry_run or ctx.attempt.replayed):
         await ctx.db.refresh_statistics()
     return summary
 
 
-async def _read(ctx: Context, kind: ImportKind, data: bytes, options: ImportOptions) -> Table[Any]:
-    extra = await entries.grade_columns(ctx) if kind == "daily-entries" else []
-    layout = Layout(kind, options.sheet, options.mapped(), extra)
-    currency, zone = ctx.farm.currency, ZoneInfo(ctx.farm.timezone)
-    given = Conventions(currency.code, currency.digits, zone, options.date_order, options.decimal)
-    return await asyncio.to_thread(read_table, data, KINDS[kind].row_type, layout, given)
+@asynccontextmanager
+async def _holding(share: asyncio.Semaphore) -> AsyncIterator[None]:
+    try:
+        await asyncio.wait_for(share.acquire(), TURN_WAIT_SECONDS)
+    except TimeoutError:
+        text = msg("Other files are still being imported. Try again when they are done.")
+        raise Unavailable("unavailable", text) from None
+    try:
+        yield
+    finally:
+        share.release()
+
+
+async def _farm_columns(ctx: Context, importer: Importer) -> list[Column]:
+    load = importer.farm_columns
+    return list(await reads(load)(ctx.attempting())) if load else []
+
+
+def _read(
+    ctx: Context, importer: Importer, data: bytes, layout: Layout, options: ImportOptions
+) -> Table[Any]:
+    given = Conventions(
+        currency=ctx.farm.currency.code,
+        precision=ctx.farm.currency.digits,
+        zone=ZoneInfo(ctx.farm.timezone),
+        date_order=options.date_order,
+        decimal=options.decimal,
+    )
+    table = importer.read(data, given) if importer.read else None
+    return table or read_table(data, importer.row_type, layout, given)
 
 
 def _check_currency(job: Job[Any]) -> None:
     code = job.tx.farm.currency.code
     for row in job.rows:
-        if row.currency and row.currency.upper() != code:
-            cause = f"The farm's books are in {code}, not {row.currency.upper()}. Convert it first."
+        if row.currency and row.currency.casefold() not in own_signs(code) and row.has_money():
+            cause = msg(
+                "The farm's books are in {ours}, not {theirs}. Convert it first.",
+                ours=code,
+                theirs=row.currency.upper(),
+            )
             job.problems.add(row.line, "currency", cause)
-
-
-def _note_skipped(job: Job[Any], lines: list[int]) -> None:
-    if lines:
-        more = f" and {len(lines) - MAX_NOTES:,} more" if len(lines) > MAX_NOTES else ""
-        shown = ", ".join(map(str, lines[:MAX_NOTES]))
-        job.summary.notes.append(f"Rows skipped as totals or a footer: {shown}{more}.")
-
-
-def _audit(tx: Tx, summary: ImportSummary, sha256: str) -> None:
-    if summary.created or summary.updated:
-        names = ("kind", "rows", "created", "updated", "totals")
-        shown = {name: getattr(summary, name) for name in names}
-        tx.audit("import", clock.new_id(), "imported", after=shown | {"sha256": sha256})

@@ -7,23 +7,27 @@ from datetime import date
 from decimal import Decimal
 from typing import TypeVar
 
+from cluckwork.core.messages import Message, Remedy
+
 # Only a workbook has cells that are already numbers or dates. An empty cell is "".
 Cell = str | Decimal | date
+NOT_CALCULATED = "#NOT CALCULATED"  # Stands for a formula that the workbook has no result for.
+MAX_COLUMNS = 500
 
 T = TypeVar("T")
 
 
 @dataclass(frozen=True, slots=True)
 class Unreadable:
-    cause: str
+    cause: Message
 
 
 class UnclearColumn(Exception):
-    """No cell of a column can be trusted. `cell` is an example, and `cause` follows it."""
+    """No cell of a column can be trusted. `cell` is an example, and a remedy would settle it."""
 
-    def __init__(self, cell: Cell, cause: str) -> None:
-        self.cell = cell
-        self.cause = cause
+    def __init__(self, cell: Cell, cause: Message, *remedies: Remedy) -> None:
+        super().__init__(cause)
+        self.cell, self.cause, self.remedies = cell, cause, remedies
 
 
 def show(cell: object) -> str:

@@ -1,5 +1,6 @@
 """Declare the columns of an import as the fields of a dataclass."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, fields
 from enum import Enum, auto
 from typing import Any, get_type_hints
@@ -11,10 +12,15 @@ class Holds(Enum):
     DATE = auto()
     MONEY = auto()
     NUMBER = auto()
+    PERCENT = auto()
     COUNT = auto()  # eggs and birds, of which nobody writes a fraction
 
+    @property
+    def is_figure(self) -> bool:
+        return self not in (Holds.TEXT, Holds.CODE, Holds.DATE)
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, kw_only=True)
 class Column:
     field: str
     holds: Holds
@@ -22,6 +28,12 @@ class Column:
     rule: Any  # the type that a value must satisfy, as in any other input
     required: bool = False
     unless: tuple[str, ...] = ()  # fields that can stand in for a required one
+    # Makes one value of several columns' filled cells. Without it a field takes one column.
+    combine: Callable[[Sequence[Any]], Any] | None = None
+    # Another field, and a pattern for the cells that belong to it, such as 10% under Discount.
+    diverts: tuple[str, str] | None = None
+    # A report may give it once, in a heading above its rows.
+    heading: bool = False
 
 
 @dataclass(slots=True)
@@ -33,13 +45,14 @@ class Row:
     extra: dict[str, Any] | None = None
 
 
-def column(holds: Holds, headers: str = "", *, required: bool = False, unless: str = "") -> Any:
-    """A field of a `Row`, with its comma-separated headers, the likeliest first.
+def column(holds: Holds, headers: str = "", *, unless: str = "", **options: Any) -> Any:
+    """A field of a `Row`, with its comma-separated headers and the options of a `Column`.
 
-    Its own name comes before them, unless they give it a later place.
+    Its own name comes before the headers, unless they give it a later place.
     """
     usual = tuple(filter(None, headers.split(", ")))
-    return field(default=None, metadata={"column": (holds, usual, required, unless.split())})
+    declared = {"holds": holds, "headers": usual, "unless": tuple(unless.split()), **options}
+    return field(default=None, metadata=declared)
 
 
 def columns_of(row_type: type[Row]) -> list[Column]:
@@ -47,7 +60,8 @@ def columns_of(row_type: type[Row]) -> list[Column]:
     columns = []
     for each in fields(row_type):
         if each.metadata:
-            name, (holds, usual, required, unless) = each.name, each.metadata["column"]
-            headers = usual if name in usual else (name, *usual)
-            columns.append(Column(name, holds, headers, rules[name], required, tuple(unless)))
+            name, usual = each.name, each.metadata["headers"]
+            headers = usual if name.replace("_", " ") in usual else (name, *usual)
+            declared: dict[str, Any] = {**each.metadata, "headers": headers}
+            columns.append(Column(field=name, rule=rules[name], **declared))
     return columns

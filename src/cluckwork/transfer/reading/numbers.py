@@ -8,6 +8,7 @@ from functools import cache
 
 from babel import Locale, UnknownLocaleError
 
+from cluckwork.core.messages import Remedy, msg
 from cluckwork.transfer.reading.cells import (
     Cell,
     UnclearColumn,
@@ -20,6 +21,8 @@ from cluckwork.transfer.reading.cells import (
 
 MAX_LENGTH = 60
 _MOST_DECIMALS_TYPED = 6
+_LONGEST_SIGN = 3
+_MARKS = {"point": msg("decimal point"), "comma": msg("decimal comma")}
 
 
 def _style(decimal: str, thousands: str) -> re.Pattern[str]:
@@ -57,23 +60,38 @@ def read_numbers(
             continue
         digits, sign = _split(str(cell))
         readings[cell] = _readings(digits) if not sign or _is_sign(sign, currency) else {}
-        if readings[cell] and sign and sign not in _own_signs(currency):
-            raise UnclearColumn(
-                cell,
-                f"is not in the same currency as the farm. Convert it to {currency} or, if it is "
-                "that already, take the sign off.",
+        if readings[cell] and sign and sign not in own_signs(currency):
+            cause = msg(
+                "{cell} is not in the same currency as the farm. Convert it to {currency} or, if "
+                "it is that already, take the sign off.",
+                cell=show(cell),
+                currency=currency,
             )
+            raise UnclearColumn(cell, cause)
 
     style = style or proven_style(readings) or _settle(readings, decimals)
     for cell, styles in readings.items():
         if style in styles:
             results[cell] = styles[style]
-        elif styles:
-            results[cell] = Unreadable(f"{show(cell)} does not use this column's decimal {style}.")
+            continue
+        if styles:
+            wanted = msg("written with this column's {mark}", mark=_MARKS[style])
         else:
-            wanted = f"an amount in {currency}" if currency else "a number"
-            results[cell] = Unreadable(f"{show(cell)} is not {wanted}.")
+            wanted = msg("an amount in {code}", code=currency) if currency else msg("a number")
+        results[cell] = Unreadable(msg("{cell} is not {wanted}.", cell=show(cell), wanted=wanted))
     return results
+
+
+def proven_mark(cells: Collection[Cell]) -> str | None:
+    return proven_style({c: _readings(_split(c)[0]) for c in cells if isinstance(c, str)})
+
+
+def possible_numbers(cell: Cell) -> set[Decimal]:
+    """What a cell could mean with either decimal mark, whatever short sign stands beside it."""
+    if not isinstance(cell, str):
+        return {cell} if isinstance(cell, Decimal) else set()
+    digits, sign = _split(cell)
+    return set(_readings(digits).values()) if len(sign) <= _LONGEST_SIGN else set()
 
 
 def _split(text: str) -> tuple[str, str]:
@@ -120,19 +138,25 @@ def _settle(readings: dict[Cell, dict[str, Decimal]], decimals: int | None) -> s
     elif decimals and all(n["point"].as_tuple().exponent == -decimals for n in numbers):
         return "point"
     point, comma = (f"{readings[example][style].normalize():f}" for style in _STYLES)
-    raise UnclearColumn(
-        example,
-        f"is {point} with a decimal point and {comma} with a decimal comma, and nothing in the "
-        "column settles it. Pass --decimal point or --decimal comma.",
+    cause = msg(
+        "{cell} could be {point} or {comma}, and nothing in the file settles it.",
+        cell=show(example),
+        point=point,
+        comma=comma,
     )
+    remedies = (
+        Remedy(msg("For {number}", number=number), "decimal", style, mark)
+        for number, (style, mark) in zip((point, comma), _MARKS.items(), strict=True)
+    )
+    raise UnclearColumn(example, cause, *remedies)
 
 
 def _is_sign(sign: str, currency: str | None) -> bool:
-    return currency is not None and (sign in _own_signs(currency) or bool(_SIGN.fullmatch(sign)))
+    return currency is not None and (sign in own_signs(currency) or bool(_SIGN.fullmatch(sign)))
 
 
 @cache
-def _own_signs(currency: str | None) -> frozenset[str]:
+def own_signs(currency: str | None) -> frozenset[str]:
     """A currency's code, and its symbol abroad and at home, such as Ksh or kr."""
     if currency is None:
         return frozenset()

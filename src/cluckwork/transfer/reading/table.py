@@ -1,84 +1,114 @@
 """Read a whole file into typed rows. This takes seconds, so call it off the event loop."""
 
 import re
-from collections.abc import Generator, Iterable, Mapping, Sequence
-from contextlib import closing
-from dataclasses import dataclass, field
+from collections.abc import Collection, Generator, Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import asdict, dataclass, field
+from decimal import Decimal
 from itertools import chain, islice
 from typing import Any, Generic, TypeVar
 
-from cluckwork.core.errors import Invalid, TooLarge
-from cluckwork.transfer.reading.cells import Cell, UnclearColumn, Unreadable, show
+from cluckwork.core.errors import Invalid, Refusal, TooLarge
+from cluckwork.core.messages import msg
+from cluckwork.transfer.reading.body import Body, Unread
+from cluckwork.transfer.reading.cells import Cell, UnclearColumn, Unreadable
 from cluckwork.transfer.reading.columns import Column, Holds, Row, columns_of
-from cluckwork.transfer.reading.headers import MAX_TITLE_ROWS, Header, HeaderFinder
-from cluckwork.transfer.reading.problems import Problems
+from cluckwork.transfer.reading.headers import MAX_TITLE_ROWS, ColumnUse, HeaderFinder, ignoring
+from cluckwork.transfer.reading.numbers import possible_numbers
+from cluckwork.transfer.reading.problems import Problems, at
 from cluckwork.transfer.reading.text import SEPARATORS, csv_rows, encoding_of
-from cluckwork.transfer.reading.values import Conventions, read_column
+from cluckwork.transfer.reading.values import Conventions, read_column, settled_by
 from cluckwork.transfer.reading.workbook import is_workbook, workbook_rows
 
 MAX_FILE_BYTES = 100_000_000
-MAX_ROWS = 500_000
-
-TOTAL = re.compile(r"(grand |sub[- ]?)?totals?( for .+)?:?|sum:?", re.IGNORECASE)
-_PRINTED_AT = re.compile(r"\b20\d\d\b.{1,9}\d:\d\d")
-# What a ruled line leaves in a row, or a formula that was filled down past the last record.
-_NOTHING = re.compile(r"[-0.,$£€ ]*")
-_END_OF_PASTED_CODE = ["```"]
 
 R = TypeVar("R", bound=Row)
 Lines = Generator[list[Cell], None, None]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Layout:
     """Where in a file the table is."""
 
     usual_sheet: str
     sheet: str | None = None
-    mapped: Mapping[str, str] = field(default_factory=dict)
+    mapped: Sequence[tuple[str, str]] = ()  # Fields, and their columns' titles.
+    ignored: Collection[str] = ()
     extra_columns: Sequence[Column] = ()
 
 
-@dataclass
+@dataclass(kw_only=True)
 class Table(Generic[R]):
+    """A reader of another format needs to give only the rows."""
+
     rows: list[R]
-    titles: dict[str, str]  # the file's header for each field that it has
-    unused_columns: list[str]
-    skipped_lines: list[int]  # totals and footers
-    problems: Problems
+    titles: dict[str, str] = field(default_factory=dict)  # The header of each field that it has.
+    problems: Problems = field(default_factory=lambda: Problems({}))
+    uses: list[ColumnUse] = field(default_factory=list)
+    unread: list[Unread] = field(default_factory=list)  # Without those that the caller ignored.
+    with_percent_sign: set[str] = field(default_factory=set)  # Fields whose cells have one.
+    preamble: list[str] = field(default_factory=list)  # The cells above the header.
+    skipped_lines: list[int] = field(default_factory=list)  # Totals and footers.
+    heading_lines: list[int] = field(default_factory=list)
+    # By line and field, the numbers that a cell in a row of totals could mean.
+    totals: dict[int, dict[str, set[Decimal]]] = field(default_factory=dict)
+
+    @property
+    def unused_columns(self) -> list[str]:
+        return [use.title for use in self.uses if use.field is None]
 
 
 def check_size(size_bytes: int) -> None:
     if size_bytes > MAX_FILE_BYTES:
-        raise TooLarge(
-            "file_too_large", f"The file is larger than {MAX_FILE_BYTES // 10**6} MB. Split it."
-        )
+        text = msg("The file is larger than {size} MB. Split it.", size=MAX_FILE_BYTES // 10**6)
+        raise TooLarge("file_too_large", text)
 
 
-def read_table(
-    data: bytes, row_type: type[R], layout: Layout, conventions: Conventions
-) -> Table[R]:
+@contextmanager
+def naming_columns(uses: Sequence[ColumnUse]) -> Iterator[None]:
+    """A refusal says how the columns were read, so that the reader can put that right."""
+    try:
+        yield
+    except Refusal as refusal:
+        refusal.details.setdefault("headers", [asdict(use) for use in uses])
+        raise
+
+
+def read_table(data: bytes, row_type: type[R], layout: Layout, given: Conventions) -> Table[R]:
     """A fault of the whole file is raised. Those of single rows are left in `problems`."""
     check_size(len(data))
     columns = [*columns_of(row_type), *layout.extra_columns]
-    finder = HeaderFinder(columns, layout.mapped, conventions.currency)
+    finder = HeaderFinder(columns, layout.mapped, layout.ignored, given.currency)
     with closing(_open(data, layout, finder)) as lines:
         first = list(islice(lines, MAX_TITLE_ROWS + 1))
         header = finder.best(first)
-        finder.check(header)
-        body = _Body(header, [column for column in columns if column.field in header.positions])
+        if not any(header.titles):
+            raise Invalid("empty_file", msg("The file is empty. It needs a row of column names."))
+        body = Body(header, columns)
         body.collect(chain(first[header.line :], lines))
-    body.drop_footer()
-
-    rows = [row_type(line) for line in body.lines]
-    for column in body.columns:
-        is_extra = column in layout.extra_columns
-        for row, value in zip(rows, body.values(column, conventions), strict=True):
-            if not is_extra:
-                setattr(row, column.field, value)
-            elif value is not None:
-                row.extra = {**(row.extra or {}), column.field: value}
-    return Table(rows, body.titles, body.unused_columns(), body.skipped_lines, body.problems)
+    unread = body.unread()
+    titles = {name: " + ".join(map(header.title, at)) for name, at in header.positions.items()}
+    table = Table(
+        rows=[row_type(line) for line in body.lines],
+        titles=titles,
+        problems=Problems(titles),
+        uses=[header.use(at) for at in sorted({*body.cells, *unread})],
+        unread=[each for at, each in unread.items() if at not in header.ignored],
+        preamble=[str(cell) for row in first[: header.line - 1] for cell in row if cell != ""],
+        skipped_lines=sorted(body.skipped_lines),
+        heading_lines=body.heading_lines,
+        totals={line: _sums(row, body) for line, row in body.totals.items()},
+    )
+    with naming_columns(table.uses):
+        finder.check(header, headings=any(body.headings))
+        for line in body.overfull_lines:
+            cause = msg(
+                "It has more cells than the header. Put quotes around a cell that holds the "
+                "separator."
+            )
+            table.problems.add(line, None, cause)
+        _fill(table, body, given, {column.field for column in layout.extra_columns})
+    return table
 
 
 def _open(data: bytes, layout: Layout, finder: HeaderFinder) -> Lines:
@@ -96,95 +126,66 @@ def _open(data: bytes, layout: Layout, finder: HeaderFinder) -> Lines:
         yield from csv_rows(data, encoding, max(SEPARATORS, key=header_score))
 
 
-def _is_blank(row: list[Cell]) -> bool:
-    return row.count("") == len(row) or all(_NOTHING.fullmatch(str(cell)) for cell in row)
+def _sums(row: list[Cell], body: Body) -> dict[str, set[Decimal]]:
+    return {
+        column.field: numbers
+        for column in body.columns
+        if column.holds.is_figure and len(at := body.header.positions.get(column.field, [])) == 1
+        if (numbers := possible_numbers(row[at[0]]))
+    }
 
 
-class _Body:
-    """The cells below the header, kept by column and with equal cells shared."""
+def _cells_by_column(body: Body) -> Iterator[tuple[Column, str, list[Cell]]]:
+    """The title and cells of each column, with what headings add and what it diverts."""
+    by_field = {column.field: column for column in body.columns}
+    for column in body.columns:
+        positions = body.header.positions.get(column.field, [])
+        if column.heading and not positions and any(body.headings):
+            yield column, column.field, body.headings
+        for position in positions:
+            title, cells = body.header.title(position), body.cells[position]
+            if column.heading and any(body.headings):
+                cells = [own or above for own, above in zip(cells, body.headings, strict=True)]
+            if column.diverts:
+                other, pattern = column.diverts
+                if theirs := {cell for cell in set(cells) if re.search(pattern, str(cell))}:
+                    yield by_field[other], title, [c if c in theirs else "" for c in cells]
+                    cells = ["" if cell in theirs else cell for cell in cells]
+            yield column, title, cells
 
-    def __init__(self, header: Header, columns: list[Column]) -> None:
-        self.header = header
-        self.columns = columns
-        self.titles = {name: header.title(at) for name, at in header.positions.items()}
-        self.problems = Problems(self.titles)
-        self.lines: list[int] = []
-        self.skipped_lines: list[int] = []
-        self._not_summed = [
-            header.positions[column.field]
-            for column in columns
-            if column.holds in (Holds.TEXT, Holds.CODE, Holds.DATE)
-        ]
-        self._cells: dict[str, list[Cell]] = {name: [] for name in header.positions}
-        self._untitled = {at for at, title in enumerate(header.titles) if not title}
-        self._untitled_in_use: set[int] = set()
-        self._last: list[Cell] = []
 
-    def collect(self, rows: Iterable[list[Cell]]) -> None:
-        width = len(self.header.titles)
-        wanted = [(at, self._cells[name]) for name, at in self.header.positions.items()]
-        shared: dict[Cell, Cell] = {}
-        for line, row in enumerate(rows, self.header.line + 1):
-            if _is_blank(row) or row == _END_OF_PASTED_CODE or self._repeats_header(row):
-                continue
-            if len(self.lines) + len(self.skipped_lines) == MAX_ROWS:
-                raise TooLarge("too_many_rows", f"The file has over {MAX_ROWS:,} rows. Split it.")
-            row += [""] * (width - len(row))
-            if self._is_totals(row):
-                self.skipped_lines.append(line)
-                continue
-            if len(row) > width and any(row[width:]):
-                cause = "It has more cells than the header. Put quotes around a cell that holds "
-                self.problems.add(line, None, cause + "the separator.")
-            self._untitled_in_use.update(at for at in self._untitled if row[at] != "")
-            for at, cells in wanted:
-                cells.append(shared.setdefault(row[at], row[at]))
-            self.lines.append(line)
-            self._last = row
-
-    def _repeats_header(self, row: list[Cell]) -> bool:
-        pairs = zip(row, self.header.titles, strict=False)
-        return all(str(cell).casefold() == title.casefold() for cell, title in pairs)
-
-    def _is_totals(self, row: list[Cell]) -> bool:
-        """The word Total with nothing but sums."""
-        label, *others = (cell for cell in row if cell != "")
-        return (
-            bool(TOTAL.fullmatch(str(label)))
-            and all(row[at] in ("", label) for at in self._not_summed)
-            and any(char.isdigit() for cell in others for char in str(cell))
-        )
-
-    def drop_footer(self) -> None:
-        """The word Total alone, or a time of printing, is a footer only when it ends the file."""
-        filled = [str(cell) for cell in self._last if cell != ""]
-        if len(filled) == 1 and (TOTAL.fullmatch(filled[0]) or _PRINTED_AT.search(filled[0])):
-            for cells in self._cells.values():
-                cells.pop()
-            self.skipped_lines.append(self.lines.pop())
-
-    def values(self, column: Column, conventions: Conventions) -> Iterable[Any]:
-        cells = self._cells.pop(column.field)
+def _fill(table: Table[Any], body: Body, given: Conventions, extra: set[str]) -> None:
+    found = list(_cells_by_column(body))
+    for column, title, cells in found:
+        name = column.field
+        table.titles.setdefault(name, title)
         distinct = dict.fromkeys(cells)
         distinct.pop("", None)
+        if column.holds is Holds.PERCENT and any("%" in str(cell) for cell in distinct):
+            table.with_percent_sign.add(name)
         try:
-            values = read_column(distinct, column, conventions)
+            try:
+                values = read_column(distinct, column, given)
+            except UnclearColumn:  # The file's other columns may show its style.
+                others = [(each.holds, set(cells)) for each, _, cells in found]
+                values = read_column(distinct, column, settled_by(others, given))
         except UnclearColumn as unclear:
-            line = self.lines[cells.index(unclear.cell)]
-            where = f"Row {line}, column {self.titles[column.field]}"
-            raise Invalid(
-                "ambiguous_column", f"{where}: {show(unclear.cell)} {unclear.cause}"
-            ) from None
-        for line, cell in zip(self.lines, cells, strict=True):
-            value = values.get(cell)
+            text = at(body.lines[cells.index(unclear.cell)], title, unclear.cause)
+            raise Invalid("ambiguous_column", text, *unclear.remedies) from None
+        # A column may not be what its header suggests, as when Type holds Retail and Trade.
+        foreign = all(isinstance(value, Unreadable) for value in values.values())
+        optional = not column.required and column.holds is not Holds.DATE
+        remedies = [ignoring(msg("If the column means something else"), title)] * (
+            foreign and optional
+        )
+        for row, cell in zip(table.rows, cells, strict=True):
+            if (value := values.get(cell)) is None:
+                continue
             if isinstance(value, Unreadable):
-                self.problems.add(line, column.field, value.cause)
-                value = None
-            yield value
-
-    def unused_columns(self) -> list[str]:
-        return [
-            self.header.title(at)
-            for at, title in enumerate(self.header.titles)
-            if at not in self.header.positions.values() and (title or at in self._untitled_in_use)
-        ]
+                table.problems.add(row.line, title, value.cause, *remedies)
+            elif name in extra:
+                row.extra = {**(row.extra or {}), name: value}
+            elif column.combine and (earlier := getattr(row, name)) is not None:
+                setattr(row, name, column.combine([earlier, value]))
+            else:
+                setattr(row, name, value)

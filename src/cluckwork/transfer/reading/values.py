@@ -1,18 +1,20 @@
 """Read the distinct cells of one column as what the column holds."""
 
 import re
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
 from datetime import date, tzinfo
 from decimal import Decimal
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
-from cluckwork.transfer.reading.cells import Cell, Unreadable, show
+from cluckwork.core.errors import Refusal
+from cluckwork.core.messages import msg
+from cluckwork.transfer.reading.cells import NOT_CALCULATED, Cell, Unreadable, show
 from cluckwork.transfer.reading.columns import Column, Holds
-from cluckwork.transfer.reading.dates import read_dates
-from cluckwork.transfer.reading.numbers import read_numbers
+from cluckwork.transfer.reading.dates import proven_order, read_dates
+from cluckwork.transfer.reading.numbers import proven_mark, read_numbers
 
 DASHES = ("-", "\u2013", "\u2014")
 SHEET_ERRORS = {"#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!", "#SPILL!"}
@@ -21,11 +23,18 @@ _KEPT_AS_TEXT = re.compile(r"=\"(.*)\"|'(\d+)")
 _SHORTENED = re.compile(r"\d(?:[.,]\d+)?E\+\d+")
 _PYDANTIC_SUBJECT = re.compile(r"^(Value error,|Input|String) ")
 _WHOLE_WITH_POINT = re.compile(r"\d+\.0")
+_PERCENTAGE = re.compile(r"\D*?(-?[\d.,]+) ?%\D*")  # Also within a name, as in "VAT (16%)".
+_NEVER_CALCULATED = Unreadable(
+    msg(
+        "It is a formula that was never calculated. Open the workbook in a spreadsheet program, "
+        "have it recalculate, and save it."
+    )
+)
 
 Read = str | int | Decimal | date | Unreadable
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Conventions:
     """What the farm and the caller say about how to read values."""
 
@@ -36,22 +45,33 @@ class Conventions:
     decimal: str | None = None
 
 
+def settled_by(
+    columns: Sequence[tuple[Holds, Collection[Cell]]], given: Conventions
+) -> Conventions:
+    """With the order of dates and the decimal mark that all the columns that show one agree on."""
+    orders = {proven_order(cells, given.zone) for holds, cells in columns if holds is Holds.DATE}
+    marks = {proven_mark(cells) for holds, cells in columns if holds.is_figure}
+    order, mark = (s.pop() if len(s) == 1 else None for s in (orders - {None}, marks - {None}))
+    return replace(given, date_order=given.date_order or order, decimal=given.decimal or mark)
+
+
 def read_column(cells: Collection[Cell], column: Column, given: Conventions) -> dict[Cell, Any]:
     """Read the cells, then hold each value to the column's rule."""
     rule = TypeAdapter(column.rule)
     values: dict[Cell, Any] = dict(read_values(cells, column.holds, given))
     for cell, value in values.items():
-        if not isinstance(value, Unreadable):
+        if cell == NOT_CALCULATED:
+            values[cell] = _NEVER_CALCULATED
+        elif not isinstance(value, Unreadable):
             try:
                 values[cell] = rule.validate_python(value)
             except ValidationError as error:
-                cause = _PYDANTIC_SUBJECT.sub("", error.errors()[0]["msg"])
-                values[cell] = Unreadable(f"{show(cell)} {cause}.")
-    # A column such as Paid may hold Yes and No instead of amounts.
-    optional_money = column.holds is Holds.MONEY and not column.required
-    if optional_money and all(str(cell).isalpha() for cell in cells):
-        remedy = f"--map {column.field}= ignores the column."
-        return {cell: Unreadable(f"{value.cause} {remedy}") for cell, value in values.items()}
+                fault = _PYDANTIC_SUBJECT.sub("", error.errors()[0]["msg"])
+                values[cell] = Unreadable(msg("{cell} {fault}.", cell=show(cell), fault=fault))
+            except Refusal as refusal:
+                values[cell] = Unreadable(
+                    msg("{cell} {fault}", cell=show(cell), fault=refusal.text)
+                )
     return values
 
 
@@ -70,8 +90,14 @@ def read_values(cells: Collection[Cell], holds: Holds, given: Conventions) -> Ma
                 cells, style=given.decimal, currency=given.currency, decimals=given.precision
             )
         case Holds.NUMBER:
-            numbers = read_numbers(cells, style=given.decimal)
-            return {cell: _whole(cell, number) for cell, number in numbers.items()}
+            return read_numbers(cells, style=given.decimal)
+        case Holds.PERCENT:
+            bare = {c: m[1] if (m := _PERCENTAGE.fullmatch(str(c))) else c for c in cells}
+            mark = given.decimal or (
+                "comma" if "," in "".join(map(str, bare.values())) else "point"
+            )
+            numbers = read_numbers(bare.values(), style=mark)
+            return {cell: numbers[digits] for cell, digits in bare.items() if cell not in DASHES}
         case Holds.COUNT:
             counts = read_numbers(cells, style=given.decimal, decimals=0)
             return {cell: 0 if cell in DASHES else _whole(cell, n) for cell, n in counts.items()}
@@ -79,7 +105,7 @@ def read_values(cells: Collection[Cell], holds: Holds, given: Conventions) -> Ma
 
 def _text(cell: Cell) -> str | Unreadable:
     if cell in SHEET_ERRORS:
-        return Unreadable(f"{show(cell)} is a formula's error. Fix the formula.")
+        return Unreadable(msg("{cell} is a formula's error. Fix the formula.", cell=show(cell)))
     return f"{cell:f}" if isinstance(cell, Decimal) else str(cell)
 
 
@@ -89,10 +115,12 @@ def _codes(cells: Collection[Cell]) -> dict[Cell, Read]:
     codes: dict[Cell, Read] = {}
     for cell in cells:
         if _SHORTENED.fullmatch(text := str(cell)):
-            codes[cell] = Unreadable(
-                f"{show(cell)} has lost digits to the spreadsheet. Format the column as text, "
-                "and type it again."
+            cause = msg(
+                "{cell} has lost digits to the spreadsheet. Format the column as text, and type "
+                "it again.",
+                cell=show(cell),
             )
+            codes[cell] = Unreadable(cause)
         elif kept := _KEPT_AS_TEXT.fullmatch(text):
             if code := kept[1] or kept[2]:
                 codes[cell] = code
@@ -105,5 +133,5 @@ def _whole(cell: Cell, number: Decimal | Unreadable) -> int | Unreadable:
     if isinstance(number, Unreadable):
         return number
     if number != number.to_integral_value():
-        return Unreadable(f"{show(cell)} is not a whole number.")
+        return Unreadable(msg("{cell} is not a whole number.", cell=show(cell)))
     return int(number)

@@ -12,6 +12,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date, datetime
+from itertools import islice
 from typing import Any
 from zipfile import BadZipFile, ZipFile
 
@@ -25,13 +26,25 @@ from python_calamine import (
 )
 
 from cluckwork.core.errors import Invalid, TooLarge
-from cluckwork.transfer.reading.cells import Cell, show, without_noise
+from cluckwork.core.messages import Joined, Remedy, msg
+from cluckwork.transfer import words
+from cluckwork.transfer.reading.cells import (
+    MAX_COLUMNS,
+    NOT_CALCULATED,
+    Cell,
+    show,
+    without_noise,
+)
 from cluckwork.transfer.reading.headers import HeaderFinder
+from cluckwork.transfer.reading.results import cells_without_results
 
 MAX_UNZIPPED_BYTES = 250_000_000
-MAX_MEMORY_BYTES = 1_500_000_000
+# A reader gets this much, and more in step with what the workbook really holds.
+BASE_MEMORY_BYTES = 80_000_000
+_MEMORY_FOR_EACH_BYTE = 5
+_ROWS_SENT_AT_ONCE = 500
 ZIP, OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-DAMAGED = (
+_DAMAGED = msg(
     "The file is not a workbook that can be read. It may be damaged, have a password, or be a "
     "zip of other files. Copy the table into a new .xlsx or .csv file, and import that."
 )
@@ -45,11 +58,11 @@ def workbook_rows(
     data: bytes, sheet: str | None, usual_sheet: str, finder: HeaderFinder
 ) -> Iterator[list[Cell]]:
     """Every row from row 1 of the named sheet, else the usual one, else the only one that fits."""
-    if data.startswith(ZIP):
-        _check_unzipped_size(data)
+    size = _unzipped_size(data) if data.startswith(ZIP) else len(data) * 2
+    memory = BASE_MEMORY_BYTES + _MEMORY_FOR_EACH_BYTE * size
     # -P keeps the working directory off the child's import path.
     with subprocess.Popen(
-        [sys.executable, "-P", "-m", __name__],
+        [sys.executable, "-P", "-m", __name__, str(memory)],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
@@ -58,32 +71,34 @@ def workbook_rows(
         try:
             with child.stdin:
                 pickle.dump((data, sheet, usual_sheet, finder), child.stdin)
-            while (message := pickle.load(child.stdout)) is not None:
-                if isinstance(message, tuple):
-                    raise Invalid(*message)
-                yield message
-        except (EOFError, pickle.UnpicklingError):
-            raise TooLarge(
-                "file_too_large",
+            while rows := pickle.load(child.stdout):
+                if isinstance(rows, tuple):
+                    code, text, remedies, details = rows
+                    raise Invalid(code, text, *remedies, **details)
+                yield from rows
+        except (EOFError, BrokenPipeError, pickle.UnpicklingError):
+            text = msg(
                 "The sheet is too large to read. Delete any stray cells far below or beside the "
-                "table, or save it as .csv.",
-            ) from None
+                "table, or save it as .csv."
+            )
+            raise TooLarge("file_too_large", text) from None
         finally:
             child.kill()
 
 
-def _check_unzipped_size(data: bytes) -> None:
+def _unzipped_size(data: bytes) -> int:
     try:
         with ZipFile(io.BytesIO(data)) as archive:
             size = sum(member.file_size for member in archive.infolist())
     except (BadZipFile, NotImplementedError, ValueError):
-        raise Invalid("unreadable_file", DAMAGED) from None
+        raise Invalid("unreadable_file", _DAMAGED) from None
     if size > MAX_UNZIPPED_BYTES:
-        raise TooLarge(
-            "file_too_large",
-            f"The workbook unzips to more than {MAX_UNZIPPED_BYTES // 10**6} MB. "
-            "Split it, or save the sheet as .csv.",
+        text = msg(
+            "The workbook unzips to more than {size} MB. Split it, or save the sheet as .csv.",
+            size=MAX_UNZIPPED_BYTES // 10**6,
         )
+        raise TooLarge("file_too_large", text)
+    return size
 
 
 def _choose_sheet(
@@ -92,57 +107,78 @@ def _choose_sheet(
     def load(name: str) -> CalamineSheet:
         return book.get_sheet_by_name(name, load_merged_cells=False)
 
-    def key(name: str) -> str:
-        return "".join(filter(str.isalnum, name.casefold()))
-
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     for sheet in sheets:
-        if key(sheet.name) == key(wanted or usual):
+        if words.key(sheet.name) == words.key(wanted or usual):
             return load(sheet.name)
     if wanted is None:
         visible = (load(s.name) for s in sheets if s.visible == SheetVisibleEnum.Visible)
         filled = [sheet for sheet in visible if sheet.height]
         if not filled:
-            raise Invalid("empty_file", "The workbook is empty.")
-        fitting = [sheet for sheet in filled if not finder.missing(finder.best(_rows(sheet)))]
-        if len(candidates := fitting or filled) == 1:
-            return candidates[0]
-    names = ", ".join(show(sheet.name) for sheet in sheets)
-    raise Invalid("sheet_needed", f"Pass --sheet with one of the workbook's sheets: {names}.")
+            raise Invalid("empty_file", msg("The workbook is empty."))
+        headers = [(sheet, finder.best(_rows(sheet))) for sheet in filled]
+        for headings in (False, True):
+            fitting = [sheet for sheet, header in headers if not finder.missing(header, headings)]
+            if len(fitting) == 1:
+                return fitting[0]
+        if len(filled) == 1:
+            return filled[0]
+    names = [sheet.name for sheet in sheets]
+    raise Invalid(
+        "sheet_needed",
+        msg("The workbook has the sheets {names}.", names=Joined(tuple(map(show, names)))),
+        Remedy(msg("To pick one"), "sheet", "NAME", msg("Sheet")),
+        sheets=names,
+    )
 
 
 def _rows(sheet: CalamineSheet) -> Iterator[list[Cell]]:
     for row in sheet.iter_rows(preserve_errors=True) if sheet.height else ():
-        yield [_cell(value) for value in row]
+        yield [_cell(value) for value in row[:MAX_COLUMNS]]
+
+
+def _marked_rows(sheet: CalamineSheet, data: bytes) -> Iterator[list[Cell]]:
+    missing = cells_without_results(data, sheet.name) if data.startswith(ZIP) else {}
+    first_column = sheet.start[1] if sheet.start else 0  # The library leaves out those before it.
+    for number, row in enumerate(_rows(sheet)):
+        for column in missing.get(number, ()):
+            if 0 <= column - first_column < len(row):
+                row[column - first_column] = NOT_CALCULATED
+        yield row
 
 
 def _cell(value: Any) -> Cell:
+    if isinstance(value, str):
+        return value.strip()
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, int | float):
         return without_noise(value)
     if isinstance(value, date):
         return value.date() if isinstance(value, datetime) else value
-    return value.value if isinstance(value, CellError) else str(value).strip()
+    return value.value if isinstance(value, CellError) else str(value)
 
 
-def _send_rows() -> None:
+def _send_rows(memory_bytes: int) -> None:
     def send(message: object) -> None:
         sys.stdout.buffer.write(pickle.dumps(message))
 
     with suppress(ValueError):  # macOS has no such limit, and a lower one may be in force
-        resource.setrlimit(resource.RLIMIT_AS, (MAX_MEMORY_BYTES, MAX_MEMORY_BYTES))
+        resource.setrlimit(resource.RLIMIT_DATA, (memory_bytes, memory_bytes))
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     data, *choice = pickle.load(sys.stdin.buffer)
     try:
-        for row in _rows(_choose_sheet(CalamineWorkbook.from_filelike(io.BytesIO(data)), *choice)):
-            send(row)
+        sheet = _choose_sheet(CalamineWorkbook.from_filelike(io.BytesIO(data)), *choice)
+        rows = _marked_rows(sheet, data)
+        while batch := list(islice(rows, _ROWS_SENT_AT_ONCE)):
+            send(batch)
     except CalamineError as error:
-        send(("unreadable_file", f"{DAMAGED} The reader said {show(error)}."))
+        text = msg("{damaged} The reader said {error}.", damaged=_DAMAGED, error=show(error))
+        send(("unreadable_file", text, (), {}))
     except Invalid as refusal:
-        send((refusal.code, refusal.message))
+        send((refusal.code, refusal.text, refusal.remedies, refusal.details))
     send(None)
 
 
 if __name__ == "__main__":
-    _send_rows()
+    _send_rows(int(sys.argv[1]))

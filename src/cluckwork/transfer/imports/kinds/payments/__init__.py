@@ -1,0 +1,1 @@
+"""Payments, credit notes and refunds."""
