@@ -54,7 +54,7 @@ async def notices(ctx: Context) -> list[Notice]:
     found = await _failed_backup(ctx) if ctx.caller.may(OWNER_ONLY) else []
     async with transaction(ctx, READ) as tx:
         for watch in _WATCHES:
-            if ctx.caller.may(watch.policy) and ctx.has_scope(watch.scope):
+            if ctx.caller.may(watch.policy) and ctx.caller.holds(watch.scope):
                 found += [notice async for notice in watch.find(tx)]
     return sorted(found, key=lambda notice: not notice.urgent)
 
