@@ -13,7 +13,7 @@ from cluckwork.commerce.deliveries.standing_lines import hold_quantity
 from cluckwork.commerce.orders import posting, pricing, records
 from cluckwork.commerce.orders.lines import MAX_LINES, Line, LineQuantity, SoldLine
 from cluckwork.commerce.orders.unsaved import Unsaved
-from cluckwork.commerce.payments.records import Method
+from cluckwork.commerce.payments.records import METHODS, Method
 from cluckwork.commerce.products import products
 from cluckwork.commerce.sales import moves
 from cluckwork.commerce.sales.confirming import PaidNow, Sale, sell_and_collect
@@ -55,7 +55,7 @@ class HandedOver(Input):
 
 class Collected(Input):
     amount: PositiveAmount | None = Field(None, description="Default: the total.")
-    method: Method = Field("other", description="Such as `cash`.")
+    method: Method = Field("other", description=METHODS)
     reference: Text | None = Field(None, description="Check number.")
 
 

@@ -127,6 +127,7 @@ class Shortage:
 class Round(Page[DeliveryStop]):
     """All but `items` covers the whole filter."""
 
+    items: list[DeliveryStop]
     date: dt.date
     stops: int
     load: list[Goods]

@@ -36,14 +36,13 @@ _OF_CUSTOMER = """
 """
 _COUNT = "SELECT count(*) FROM standing_orders WHERE farm_id = :farm"
 
+Weekdays = Annotated[list[Weekday], Field(min_length=1, max_length=7)]
 Days = Annotated[list[Day], Field(max_length=MAX_SKIPPED)]
 
 
 class StandingFields(Partial):
     lines: NewLines | None = Field(None, description="Replaces all.")
-    weekdays: Annotated[list[Weekday], Field(min_length=1, max_length=7)] | None = Field(
-        None, description="Such as `tuesday`."
-    )
+    weekdays: Weekdays | None = Field(None, description=" ".join(f"`{name}`" for name in WEEKDAYS))
     every_weeks: Annotated[int, Field(ge=1, le=MAX_EVERY_WEEKS), Whole] | None = Field(
         None, description="Default 1."
     )

@@ -38,7 +38,7 @@ class SaveArgs(Input):
 
 @tools.read(mirrors=["list_standing_orders", "get_standing_order"])
 async def list_standing_orders(ctx: Context, args: ListArgs) -> Page[records.ScheduledOrder]:
-    """Returns repeating orders and their coming drafts."""
+    """Returns repeating orders and their drafts, by customer."""
     return await records.page(ctx, args)
 
 
@@ -56,7 +56,8 @@ async def save_standing_orders(ctx: Context, args: SaveArgs) -> standing.SavedSt
 
 @tools.read(mirrors=["read_deliveries"])
 async def read_deliveries(ctx: Context, args: rounds.RoundQuery) -> rounds.Round:
-    """Returns a day's drafts in stop order, totals to load, shortages and crates held."""
+    """Returns a day's drafts in stop order, totals to load, shortages and crates held. Filters:
+    date, route, customer, late."""
     return await rounds.read(ctx, args)
 
 
