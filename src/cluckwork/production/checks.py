@@ -4,7 +4,7 @@ from decimal import Decimal
 
 from cluckwork.core.transaction import Tx
 
-MOST_TOLD = 100
+MAX_DIFFERENCES = 100
 
 _BIRD_CHANGES = """
     SELECT flock_id, entry_date AS day, -deaths AS change FROM daily_entries
@@ -134,5 +134,5 @@ async def found_by(tx: Tx, checks: dict[str, str]) -> list[str]:
     return [
         sentence.format(*[int(each) if isinstance(each, Decimal) else each for each in row])
         for sentence, query in checks.items()
-        for row in await tx.all(f"{query} ORDER BY 1, 2 LIMIT {MOST_TOLD}")
+        for row in await tx.all(f"{query} ORDER BY 1, 2 LIMIT {MAX_DIFFERENCES}")
     ]
