@@ -167,6 +167,8 @@ async def test_a_failure_is_retried_and_shown(desk, server, mailbox, visit):
     await desk.share("statement", desk.hotel, send=True, allow_duplicate=True)
     await server.run_jobs()
     assert await undelivered() == [("failed", "refused")]
+    told = (await desk.client.tool("read_today"))["needs_attention"]
+    assert "Mail to Grand Hotel has not gone." in [each["message"] for each in told]
     assert "refused the address" in (await (await visit(desk.client)).get("/shared-documents")).text
 
     mailbox.answer = "451 Try later"
