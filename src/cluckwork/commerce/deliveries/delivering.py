@@ -130,13 +130,13 @@ async def _handed_over(tx: Tx, order: Unsaved, given: Sequence[HandedOver]) -> l
     asked = []
     for line in (each for each in given if each.quantity):
         product_id = (await products.find(tx, line.product))["id"]
-        ordered = next((each for each in order.lines if each.product_id == product_id), Line())
+        ordered = next((each for each in order.lines if each.product_id == product_id), None)
         asked.append(
             SoldLine.model_construct(
                 product=product_id,
                 quantity=line.quantity,
-                unit=line.unit or (ordered.unit if ordered.eggs_per_unit else None),
-                flock=ordered.flock_id,
+                unit=line.unit or (ordered.unit if ordered and ordered.eggs_per_unit else None),
+                flock=ordered.flock_id if ordered else None,
             )
         )
     if not asked:
