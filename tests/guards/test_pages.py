@@ -120,6 +120,7 @@ async def test_no_page_of_a_workers_changes_when_money_moves(farm, visit):
     paths += ["/orders?unpaid=true", "/customers/names?search=of"]
     worker, seller = await visit(books.staff["worker"]), await visit(books.staff["sales"])
     order = f"/orders/{books.ids['order']}"
+    paths.remove("/settings/two-step/new")  # It shows a new secret each time.
     visits = [(worker, path) for path in paths] + [(seller, order)]
 
     async def seen():
@@ -128,4 +129,4 @@ async def test_no_page_of_a_workers_changes_when_money_moves(farm, visit):
     before = await seen()
     await move_money(books)
     pairs = zip(visits, before, await seen(), strict=True)
-    assert [visit for visit, one, other in pairs if one != other] == [(seller, order)]
+    assert [path for (_, path), one, other in pairs if one != other] == [order]

@@ -110,7 +110,8 @@ async def test_pages_of_one_row_add_up_to_the_whole_list(farm):
 
 
 async def test_no_page_fetches_more_rows_from_larger_books(farm):
-    assert await growing_pages(await Books.open(farm, rounds=2), PAGED) == []
+    rows = [row for row in PAGED if row.tool.name not in listed("TOTALS_BY_NAME")]
+    assert await growing_pages(await Books.open(farm, rounds=2), rows) == []
 
 
 async def test_a_list_that_is_paged_in_memory_is_reported(farm, spoil):

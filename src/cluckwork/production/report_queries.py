@@ -67,14 +67,17 @@ def _by_flock() -> Listing:
             SELECT flock_id, count(*) AS drafts
             FROM {_entries("draft", *days)} GROUP BY 1)
         SELECT * FROM (
-            SELECT f.id AS flock_id, f.name, f.name_key, f.breed, f.hatch_date,
+            SELECT f.id AS flock_id, f.name, f.name_key, f.breed, f.hatch_date, f.depleted_on,
                    {_days_kept(*days)} AS due
             FROM flocks f WHERE f.farm_id = :farm) f
         LEFT JOIN sums USING (flock_id) LEFT JOIN earlier USING (flock_id)
         LEFT JOIN unsent USING (flock_id) LEFT JOIN eaten USING (flock_id)
         WHERE due > 0
     """
-    filters = {"among": "flock_id = ANY(:among)", "missing_only": "due > coalesce(entries, 0)"}
+    filters = {
+        "among": "flock_id = ANY(:among)",
+        "missing_only": "due > coalesce(entries, 0) AND coalesce(depleted_on > :date_from, true)",
+    }
     return Listing("production by flock", select, {"name_key": str, "flock_id": UUID}, filters)
 
 

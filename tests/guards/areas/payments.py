@@ -56,6 +56,7 @@ REVIEWED_TEXT = {
     ],
     "merge_customers merged",  # A customer's name.
 }
+NOT_FREE_TEXT = {"keep_id", "merge_id"}
 NOT_EXPORTED = {"payment_totals": "It follows from the payments."}
 
 
@@ -63,6 +64,7 @@ async def write_up(books):
     ids, cash = books.ids, {"amount": "10", "method": "cash"}
     ids["payment"] = await books.write(f"/sales/{ids['order']}/payments", **cash)
     await books.write(f"/customers/{ids['customer']}/credit-notes", amount="5")
+    await books.write(f"/customers/{ids['customer']}/write-offs", amount="1")
     mistaken = await books.write(f"/customers/{ids['customer']}/payments", **cash)
     await books.write(f"/payments/{mistaken}/void")
     bounced = ids["returned_payment"] = await books.write(f"/sales/{ids['order']}/payments", **cash)

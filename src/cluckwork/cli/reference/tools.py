@@ -65,7 +65,7 @@ def _arguments(schema: Schema, prefix: str = "") -> Iterator[Sequence[str]]:
 def _type(field: Schema) -> str:
     if "items" in field:
         return f"list of up to {field['maxItems']}" if "maxItems" in field else "list"
-    bounds = f", {field['minimum']} to {field['maximum']}" if "maximum" in field else ""
+    bounds = f", up to {field['maximum']}" if "maximum" in field else ""
     return f"{field.get('format', field['type'])}{bounds}"
 
 

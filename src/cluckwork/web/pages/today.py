@@ -6,6 +6,7 @@ from uuid import UUID
 
 from fastapi import Request, Response
 
+from cluckwork.commerce import stock
 from cluckwork.commerce.payments import takings
 from cluckwork.commerce.receivables import aging, summary
 from cluckwork.core.access import ADMIN_ONLY, ANY_ROLE, SALES_ACCESS
@@ -41,7 +42,7 @@ async def today_page(request: Request, ctx: Ctx) -> Response:
         steps=steps,
         notices=await briefing.notices(ctx),
         profit=(await profit.read(ctx, profit.ProfitQuery(limit=1))).totals if steps else None,
-        stock=await levels.read(ctx, levels.StockQuery()),
+        stock=await stock.read(ctx, levels.StockQuery()),
         **await laying(ctx),
         **await _money(ctx) if ctx.caller.may(SALES_ACCESS) else {},
     )
