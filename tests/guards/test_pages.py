@@ -51,7 +51,7 @@ def shown_pages():
 
 def settled(response):
     """Without what is new on every visit."""
-    text = re.sub(r'name="(form_key|csrf_token)" value=".*?"', "", response.text)
+    text = re.sub(r'name="(form_key|csrf_token|nonce)" value=".*?"', "", response.text)
     return response.status_code, text
 
 
