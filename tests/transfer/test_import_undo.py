@@ -25,7 +25,10 @@ LISTS = (
 async def books(farm):
     names = [*LISTS.split(), "breed-standard"]
     paid = sum(float(amount) for (amount,) in await exported(farm, "payments", "amount"))
-    return paid, {name: await exported(farm, name) for name in names}
+    found = {name: await exported(farm, name) for name in names}
+    for order in found["orders"]:
+        del order["reference"]  # A balance that is put back gets a new one.
+    return {"paid": paid} | found
 
 
 async def test_each_kind_is_undone_to_the_books_as_they_were_and_can_come_again(farm):
@@ -37,7 +40,8 @@ async def test_each_kind_is_undone_to_the_books_as_they_were_and_can_come_again(
         steps.append((await books(farm), counts(await load(farm, kind, file))))
     for before, _ in reversed(steps):
         assert (await undo_last(farm))["status"] == "undone"
-        assert await books(farm) == before
+        now = await books(farm)
+        assert [name for name in now if now[name] != before[name]] == []
     for (kind, file), (_, first_time) in zip(FILES, steps, strict=True):
         assert counts(await load(farm, kind, file)) == first_time
 
