@@ -42,7 +42,11 @@ class Movement:
 
 
 async def post(tx: Tx, movements: Sequence[Movement]) -> None:
-    rows = [asdict(each) | {"incoming": each.amount_minor > 0} for each in movements]
+    rows = [
+        {name: getattr(each, name) for name in Movement.__dataclass_fields__}
+        | {"incoming": each.amount_minor > 0}
+        for each in movements
+    ]
     await tx.insert(account_movements, rows)
     await _add_to_days(tx, movements, 1)
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from operator import eq
 
 from cluckwork.core.errors import TooLarge
 from cluckwork.core.messages import msg
@@ -89,9 +90,9 @@ class Body:
         titles = [title.casefold() for title in self.header.titles]
         for line, row in enumerate(rows, self.header.line + 1):
             filled = [cell for cell in row if cell != ""]
-            if all(_NOTHING.fullmatch(str(cell)) for cell in filled) or row == _END_OF_PASTED_CODE:
+            if all(map(_NOTHING.fullmatch, map(str, filled))) or row == _END_OF_PASTED_CODE:
                 continue
-            if all(str(cell).casefold() == title for cell, title in zip(row, titles, strict=False)):
+            if all(map(eq, map(str.casefold, map(str, row)), titles)):
                 continue
             if line > MAX_ROWS and len(self.lines) + len(self.skipped_lines) >= MAX_ROWS:
                 text = msg("The file has over {rows} rows. Split it.", rows=f"{MAX_ROWS:,}")
@@ -123,7 +124,7 @@ class Body:
             if len(samples) < _MAX_SAMPLES:
                 samples[row[at]] = None
         heading = self._open_headings[-1] if self._open_headings else ""
-        self.headings.append("" if _AGING_GROUP.fullmatch(heading) else heading)
+        self.headings.append(heading and ("" if _AGING_GROUP.fullmatch(heading) else heading))
         self.lines.append(line)
         self._last = row
 
@@ -151,7 +152,7 @@ class Body:
     def _skip_totals(self, line: int, row: list[Cell], filled: list[Cell]) -> bool:
         """The word Total, alone or with a group's name, beside nothing but sums."""
         label = filled[0]
-        if not isinstance(label, str) or any(row[at] not in ("", label) for at in self._not_summed):
+        if not isinstance(label, str) or not {row[at] for at in self._not_summed} <= {"", label}:
             return False
         first, *rest = words.split(label) or [""]
         group = "".join(rest[1:] if rest[:1] == ["for"] else rest)

@@ -58,15 +58,15 @@ class Arithmetic:
 
     def whole(self, rows: Sequence[InvoiceRow], field: str) -> int | None:
         """An invoice's figure: what its rows repeat, or else what they add up to."""
+        if field not in self.titles:
+            return None
         cells = [cell for row in rows if (cell := getattr(row, field)) is not None]
         return (
             sum(map(self.minor, cells if field in self.varying else cells[:1])) if cells else None
         )
 
     def work_out(self, rows: Sequence[InvoiceRow]) -> Way:
-        parts = {
-            f for f in PARTS if f in self.titles or f == "tax" if any(getattr(r, f) for r in rows)
-        }
+        parts = {f for f in PARTS if f in self.titles and any(getattr(r, f) for r in rows)}
         # Without a price, the first amount is the line's own, and only the others can check it.
         priced = all(row.unit_price is not None for row in rows)
         stated = [

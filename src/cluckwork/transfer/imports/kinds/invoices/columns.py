@@ -119,6 +119,8 @@ def interpret(job: Job[InvoiceRow]) -> None:
         )
         job.set_aside("amount_due")
     _heed_amount(job)
+    if "taxes" in job.titles:
+        job.titles.setdefault("tax", job.titles["taxes"])
     is_xero = words.key(job.titles.get("unit_price", "")) == "unitamount"
     if is_xero and "discount" in job.titles:  # Its Discount is always a percentage.
         job.titles.setdefault("discount_percent", job.titles["discount"])

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from decimal import Decimal
+from operator import attrgetter
 from uuid import UUID
 
 from cluckwork.commerce.orders.lines import MAX_LINES
@@ -19,6 +20,7 @@ MONEY_KINDS = (*CREDITS, "refund")  # The documents that are no orders.
 # What belongs to the whole invoice. Its rows may repeat it or leave it empty.
 _SHARED = ("customer_id", "customer", "date", "due_date", "paid_date", "currency")
 _FIRST_GIVEN = ("id", "method", "note", "status", "kind")
+_COMMON = attrgetter(*_SHARED, *_FIRST_GIVEN)
 _LINE_FIELDS = {"product", "product_id", "description", "quantity", "unit_price", "subtotal"}
 
 
@@ -112,6 +114,8 @@ def _check(document: Document) -> None:
 def _join(head: InvoiceRow, row: InvoiceRow, has_lines: bool) -> None:
     if not has_lines:
         raise bad_cell("number", msg("Row {row} has the same invoice number.", row=head.line))
+    if _COMMON(row) == _COMMON(head):
+        return
     if row.status and head.status and row.never_happened() != head.never_happened():
         raise bad_cell("status", _differs(row.status, head.status, head))
     for field in (*_FIRST_GIVEN, *_SHARED):

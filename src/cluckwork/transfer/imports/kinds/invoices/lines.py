@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
+from itertools import chain
+from operator import attrgetter
 from typing import Any
 
 from cluckwork.commerce import amounts, prices
@@ -26,6 +28,11 @@ NO_PRODUCT = "Invoice amount"
 EXTRAS = ("Shipping", "Adjustment")
 MAX_LABEL = 60  # A longer description is prose, and goes in the order's note.
 _FINER_PLACES = 4
+_MAX_REMEMBERED = 10_000
+_LINE_CELLS = attrgetter(
+    *("product_id", "product", "description", "quantity"),
+    *("unit", "eggs_per_unit", "unit_price", "tax_percent"),
+)
 
 
 def packed(way: Way) -> tuple[int, ...]:
@@ -37,7 +44,7 @@ def packed(way: Way) -> tuple[int, ...]:
         taxes = amounts.apportion(sum(taxes), [max(tax, 0) for tax in taxes])
     if min(*nets, *taxes) < 0:
         raise bad_cell("tax", msg("The tax is negative, or more than the invoice's whole amount."))
-    return tuple(amount for pair in zip(nets, taxes, strict=True) for amount in pair)
+    return tuple(chain.from_iterable(zip(nets, taxes, strict=True)))
 
 
 def label_of(row: InvoiceRow) -> str | None:
@@ -53,6 +60,7 @@ class Catalogue:
         self._products = Directory(job, products, loosely="product" not in job.titles)
         self._units: dict[str, dict[str, Any]] = {}
         self._rates: dict[Decimal, amounts.Rate] = {}
+        self._made: dict[object, Line] = {}  # Most lines of a long file are repeats.
 
     async def load(self, documents: Sequence[Document]) -> None:
         rows = (row for document in documents for row in document.rows)
@@ -68,7 +76,8 @@ class Catalogue:
     async def add_missing(self, documents: Sequence[Document]) -> None:
         """A description alone makes no product."""
         rows = (r for each in documents for r in each.rows if r.product or r.product_id)
-        await self._products.add_missing((self._mention(row), row.line) for row in rows)
+        firsts = {(row.product_id, row.product, row.description): row for row in reversed([*rows])}
+        await self._products.add_missing((self._mention(r), r.line) for r in sorted(firsts.values(), key=attrgetter('line')))
 
     async def fill_in_prices(self, documents: Sequence[Document]) -> None:
         """A line with neither a price nor an amount takes the price of its own day."""
@@ -90,20 +99,21 @@ class Catalogue:
                     row.unit_price = Decimal(self._tx.money(line.unit_price_minor).amount)
 
     async def lines(self, document: Document) -> list[Line]:
-        figures = [
-            amounts.Amounts(*document.lines[at : at + 2]) for at in range(0, len(document.lines), 2)
-        ]
-        lines = []
-        for row, stated in zip(document.rows, figures, strict=False):
+        nets, taxes, lines = document.lines[::2], document.lines[1::2], []
+        for row, net, tax in zip(document.rows, nets, taxes, strict=False):
             # A row of prose, or a discount that has been spread, is no line.
-            if stated.total_minor or (row.quantity or 0) > 0 <= (row.unit_price or row.figure or 0):
+            if not (net or tax or (row.quantity or 0) > 0 <= (row.unit_price or row.figure or 0)):
+                continue
+            if (key := (_LINE_CELLS(row), net, tax)) not in self._made:
+                if len(self._made) >= _MAX_REMEMBERED:
+                    self._made.clear()
                 with self._job.problems.caught(row.line):
-                    lines.append(await self._line(row, stated))
-        for name, stated in zip(EXTRAS, figures[-2:], strict=True):
-            if stated.total_minor:
-                lines.append(
-                    Line(product=name, quantity=1, unit_price_minor=stated.net_minor, stated=stated)
-                )
+                    self._made[key] = await self._line(row, amounts.Amounts(net, tax))
+            if line := self._made.get(key):
+                lines.append(line)
+        for name, net in zip(EXTRAS, nets[-2:], strict=True):
+            if net:
+                lines.append(Line(product=name, quantity=1, unit_price_minor=net))
         return lines or [Line(product=NO_PRODUCT, quantity=1, unit_price_minor=0)]
 
     async def _line(self, row: InvoiceRow, stated: amounts.Amounts) -> Line:

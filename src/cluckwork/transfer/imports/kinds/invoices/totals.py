@@ -23,11 +23,11 @@ async def work_out(
     present = [
         field
         for field in _FIGURES
-        if field in job.titles or (field == "tax" and "taxes" in job.titles)
+        if field in job.titles
     ]
     sums = Arithmetic(
         currency=job.tx.farm.currency,
-        titles=({"tax": job.titles["taxes"]} if "taxes" in job.titles else {}) | job.titles,
+        titles=job.titles,
         varying={
             field
             for field in present
@@ -46,9 +46,10 @@ async def work_out(
     )
     async for batch in job.batches(live, counted=False):
         for each in batch:
-            for row in filter(job.is_sound, each.rows):
-                with job.problems.caught(row.line):
-                    _check_row(row, alone=len(each.rows) == 1)
+            for row in each.rows:
+                if not (row.unit_price and row.quantity) and job.is_sound(row):
+                    with job.problems.caught(row.line):
+                        _check_row(row, alone=len(each.rows) == 1)
             if all(map(job.is_sound, each.rows)):
                 with job.problems.caught(
                     each.head.line, "amount" if "amount" in job.titles else "total"
