@@ -44,6 +44,19 @@ async def busy_farm(farm):
     await post(f"/customers/{gone}/archive")
     await load(farm, "invoices", f"No,Customer ID,Date,Amount\n0017,{ana},{day(-9)},12\n")
 
+    await post("/tax-rates", name="VAT", percent="10")
+    await post("/products", name="Manure", unit="tonne", price="21", tax_rate_id="VAT")
+    muck = [{"product_id": "Manure", "quantity": "2.5"}]
+    await post("/sales", lines=muck, confirm=True, payment={"method": "cash"})
+    await load(
+        farm, "opening-balances", f"Customer,Date,Amount\nOld,{day(-60)},9\nKind,{day(-60)},-4\n"
+    )
+    await load(
+        farm,
+        "invoices",
+        f"No,Customer,Date,Qty,Price,Discount %,Tax,Status\n18,Old,{day(-8)},3,10,10,2,Paid\n",
+    )
+
     await post("/flocks", name="1", placement_date=day(-9), initial_count=50)
     laid = [{"grade_id": "Cracked", "quantity": 2, "unit": "flat"}]
     for ago in (1, 2):
@@ -82,9 +95,11 @@ async def test_an_export_imports_into_a_new_farm_with_the_same_books(new_farm, f
     for name, rows in books.items():
         assert rows == old_books[name], name
     balances = await exported(new, "balances", "customer", "outstanding")
-    assert [(name, float(owed)) for name, owed in balances] == [
+    assert [(name, float(owed)) for name, owed in balances if float(owed)] == [
         ("Ana", 200),
         ("Ana", 37),
+        ("Old", 9),
+        ("Kind", -4),
         (f"'{FORMULA}", -12),
     ]
 

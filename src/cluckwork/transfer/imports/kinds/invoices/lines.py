@@ -77,7 +77,9 @@ class Catalogue:
         """A description alone makes no product."""
         rows = (r for each in documents for r in each.rows if r.product or r.product_id)
         firsts = {(row.product_id, row.product, row.description): row for row in reversed([*rows])}
-        await self._products.add_missing((self._mention(r), r.line) for r in sorted(firsts.values(), key=attrgetter('line')))
+        await self._products.add_missing(
+            (self._mention(r), r.line) for r in sorted(firsts.values(), key=attrgetter("line"))
+        )
 
     async def fill_in_prices(self, documents: Sequence[Document]) -> None:
         """A line with neither a price nor an amount takes the price of its own day."""

@@ -20,11 +20,7 @@ _FIGURES = (*STATED, *PARTS, "amount_paid", "amount_due", "written_off")
 async def work_out(
     job: Job[InvoiceRow], documents: Sequence[Document], live: Sequence[Document]
 ) -> None:
-    present = [
-        field
-        for field in _FIGURES
-        if field in job.titles
-    ]
+    present = [field for field in _FIGURES if field in job.titles]
     sums = Arithmetic(
         currency=job.tx.farm.currency,
         titles=job.titles,
