@@ -77,5 +77,13 @@ class Suppliers(NamedRecords[Supplier]):
         stored = {name: row[name] for name in Supplier.__dataclass_fields__ if name != "owed"}
         return Supplier(**stored, owed=tx.money(row["owed_minor"]))
 
+    async def find_or_add(self, tx: Tx, ref: Ref) -> Row:
+        """A first purchase names a new supplier. One that is nearly another's name is held."""
+        if isinstance(ref, str) and not await self.names.find_if_any(tx, ref):
+            (added,) = await self.add(tx, [{"name": ref}])
+            await self.hold_lookalike(tx, added)
+            return added
+        return await self.find_active(tx, ref)
+
 
 suppliers = Suppliers()

@@ -61,8 +61,7 @@ class TaxSummary:
     tax_due: Money | None  # Negative when more was paid on purchases than charged on sales.
 
 
-@reports
-async def read(tx: Tx, query: Dates) -> TaxSummary:
+async def summarise(tx: Tx, query: Dates) -> TaxSummary:
     """Tax counts on the date of its invoice, credit note or expense, whenever that is paid."""
     tx.require(SALES_ACCESS, msg("see sales figures"))
     period = Period.asked(query, tx.today)
@@ -91,3 +90,6 @@ async def read(tx: Tx, query: Dates) -> TaxSummary:
         )
         summary.tax_due = tx.money(charged - paid)
     return summary
+
+
+read = reports(summarise)

@@ -49,7 +49,7 @@ class NewExpense(Input):
     )
     amount: PositiveAmount | None = Field(None, description="With tax. Default: sum of lines.")
     date: Day | None = Field(None, description="Default today.")
-    supplier: SupplierChoice = None
+    supplier: SupplierChoice = Field(None, description="Name or id. A new name is added.")
     due_date: Day | None = Field(None, description="Default: the supplier's terms.")
     paid_by: Method | None = Field(None, description=f"Without it, a bill. {METHODS}")
     account: AccountChoice = None
@@ -110,7 +110,7 @@ async def _priced(tx: Tx, data: NewExpense) -> posting.Unsaved:
         amount_minor=sign * amount_minor,
         tax_minor=sign * tax_minor,
         rate=rate,
-        supplier=await suppliers.find_active(tx, data.supplier) if data.supplier else None,
+        supplier=await suppliers.find_or_add(tx, data.supplier) if data.supplier else None,
         flock=await flocks.find_active(tx, data.flock) if data.flock else None,
         due_date=data.due_date,
         paid_by=data.paid_by,

@@ -1,0 +1,1 @@
+"""The lines of bank statements, and matching them to the books."""

@@ -1,0 +1,1 @@
+"""Statements of a bank or a mobile wallet."""

@@ -1,0 +1,3 @@
+from tests.costs.conftest import office
+
+__all__ = ["office"]
