@@ -6,7 +6,6 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Depends, Header, Query, Request, Response, params
 from fastapi.dependencies.utils import get_flat_params
 from fastapi.exceptions import RequestValidationError
-from fastapi.routing import APIRoute
 
 from cluckwork.core.access import MissingScope
 from cluckwork.core.context import Context, IdempotencyKey
@@ -16,9 +15,10 @@ from cluckwork.db.database import DatabaseUnavailable
 from cluckwork.http import problems
 from cluckwork.http.bearer import admit
 from cluckwork.http.bodies import BoundedRequest
+from cluckwork.http.lazy_route import LazyRoute
 
 
-class RestRoute(APIRoute):
+class RestRoute(LazyRoute):
     request_class = BoundedRequest
 
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:

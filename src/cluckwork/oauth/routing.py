@@ -5,12 +5,12 @@ from typing import Any
 
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import JSONResponse
-from fastapi.routing import APIRoute
 
 from cluckwork.core.errors import Invalid, Refusal, TooLarge, Unavailable
 from cluckwork.core.messages import msg
 from cluckwork.db.database import DatabaseUnavailable
 from cluckwork.http.bodies import BoundedRequest
+from cluckwork.http.lazy_route import LazyRoute
 from cluckwork.http.problems import retry_header, status_of
 
 # Any site may call these, because no cookie counts here. "*" leaves out Authorization.
@@ -27,7 +27,7 @@ class _SmallRequest(BoundedRequest):
     max_bytes = 16 * 1024
 
 
-class ProtocolRoute(APIRoute):
+class ProtocolRoute(LazyRoute):
     """Register it for OPTIONS too, and it answers the preflight."""
 
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:

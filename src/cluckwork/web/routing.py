@@ -5,7 +5,6 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Request, Response
 from fastapi.exceptions import RequestValidationError
-from fastapi.routing import APIRoute
 from starlette.datastructures import FormData
 from starlette.exceptions import HTTPException
 
@@ -15,6 +14,7 @@ from cluckwork.core.errors import Invalid, NotFound, Refusal, Unauthenticated, U
 from cluckwork.core.messages import msg
 from cluckwork.db.database import DatabaseUnavailable
 from cluckwork.http.bodies import BoundedRequest
+from cluckwork.http.lazy_route import LazyRoute
 from cluckwork.http.runtime import runtime_of
 from cluckwork.identity import sessions
 from cluckwork.identity.once import was_sent
@@ -42,7 +42,7 @@ _HEADERS = {
 Handler = Callable[[Request], Coroutine[Any, Any, Response]]
 
 
-class PageRoute(APIRoute):
+class PageRoute(LazyRoute):
     """A page for someone who is signed in. It leaves their context in `request.state.ctx`."""
 
     request_class = BoundedRequest
