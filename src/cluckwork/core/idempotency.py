@@ -56,7 +56,10 @@ class Claim:
         return bytes(earlier["result"])
 
     async def keep(self, result: bytes) -> None:
-        await self._tx.execute(_KEEP, result=result, grants=list(self._tx.grants), **self._key)
+        kept = self._key | {"result": result, "grants": list(self._tx.grants)}
+        async with self._tx.writing_together():
+            await self._tx.execute_many(_KEEP, [kept])
+            await self._tx.flush_audit()
 
 
 def _still_has(caller: Caller, grant: str) -> bool:

@@ -155,6 +155,7 @@ class Tx(Connection):
     async def finish(self) -> None:
         if self.oddities:
             raise _unusual(self.oddities)
+        await self.send_gathered()  # Any that a caught refusal left behind.
         await self.flush_audit()
         currency = self.farm.currency.code
         locking = self._took_money and not self.farm.currency_locked

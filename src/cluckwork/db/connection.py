@@ -1,12 +1,15 @@
 """SQL with named parameters, compiled once by SQLAlchemy and run straight on asyncpg."""
 
 from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
+from contextlib import asynccontextmanager
 from functools import lru_cache
 from typing import Any, TypeAlias
 
 import asyncpg
 from sqlalchemy import Table, text
 from sqlalchemy.dialects.postgresql.asyncpg import dialect
+
+from cluckwork.db import folding
 
 Row: TypeAlias = asyncpg.Record
 
@@ -26,6 +29,30 @@ class Connection:
     def __init__(self, driver: "asyncpg.pool.PoolConnectionProxy[Row]", **bound: Any) -> None:
         self.driver = driver
         self._bound = bound
+        self._gathering = False
+        self._gathered: tuple[str, ...] = ()
+        self._gathered_values: list[Any] = []
+
+    @asynccontextmanager
+    async def writing_together(self) -> AsyncIterator[None]:
+        """Inside, single-row writes by `insert` and `execute_many` share a round trip.
+
+        They are sent before anything that could read them. Postgres runs them in no set order, so
+        use this only where no row that they change can be locked by another transaction.
+        """
+        outer, self._gathering = self._gathering, True
+        try:
+            yield
+        finally:
+            self._gathering = outer
+        if not outer:
+            await self.send_gathered()
+
+    async def send_gathered(self) -> None:
+        if statements := self._gathered:
+            values, self._gathered, self._gathered_values = self._gathered_values, (), []
+            sql = folding.folded(statements) if len(statements) > 1 else statements[0]
+            await self.driver.fetch(sql, *values)
 
     def _bind(self, sql: str, params: dict[str, Any]) -> list[Any]:
         statement, names = _compile(sql)
@@ -40,9 +67,11 @@ class Connection:
         return statement, ([bound[n] if n in bound else row[n] for n in names] for row in rows)
 
     async def all(self, sql: str, /, **params: Any) -> list[Row]:
+        await self.send_gathered()
         return await self.driver.fetch(*self._bind(sql, params))
 
     async def first(self, sql: str, /, **params: Any) -> Row | None:
+        await self.send_gathered()
         return await self.driver.fetchrow(*self._bind(sql, params))
 
     async def one(self, sql: str, /, **params: Any) -> Row:
@@ -50,6 +79,7 @@ class Connection:
         return row
 
     async def value(self, sql: str, /, **params: Any) -> Any:
+        await self.send_gathered()
         return await self.driver.fetchval(*self._bind(sql, params))
 
     async def execute(self, sql: str, /, **params: Any) -> None:
@@ -57,22 +87,32 @@ class Connection:
 
     async def execute_many(self, sql: str, rows: Sequence[Mapping[str, Any]]) -> None:
         """Run one statement for each row, in order, without waiting between them."""
-        if rows:
-            await self._replan_for(rows)
-            await self.driver.executemany(*self._bind_each(sql, rows))
+        if not rows:
+            return
+        statement, values = self._bind_each(sql, rows)
+        if self._gathering and len(rows) == 1 and folding.may_follow((), statement):
+            if not folding.may_follow(self._gathered, statement):
+                await self.send_gathered()
+            self._gathered += (statement,)
+            self._gathered_values += next(values)
+        else:
+            await self._prepare_for(rows)
+            await self.driver.executemany(statement, values)
 
     async def all_of_many(self, sql: str, rows: Sequence[Mapping[str, Any]]) -> list[Row]:
         """Like `execute_many`, for a statement that returns rows."""
-        await self._replan_for(rows)
+        await self._prepare_for(rows)
         return await self.driver.fetchmany(*self._bind_each(sql, rows))
 
-    async def _replan_for(self, rows: Sequence[object]) -> None:
-        """A plan kept from when a table was small may read all of it for every row of a batch."""
+    async def _prepare_for(self, rows: Sequence[object]) -> None:
+        await self.send_gathered()
+        # A plan kept from when a table was small may read all of it for every row of a batch.
         if len(rows) >= _LARGE_BATCH:
             await self.driver.execute("DISCARD PLANS")
 
     async def stream(self, sql: str, /, **params: Any) -> AsyncIterator[Row]:
         """Yield the rows of a result too large to hold. Needs an open transaction."""
+        await self.send_gathered()
         statement, *values = self._bind(sql, params)
         # The driver's own `cursor` would leave a named statement on a pooler's connection.
         async for row in (await self.driver.prepare(statement)).cursor(*values, prefetch=2000):

@@ -153,8 +153,9 @@ async def _store(tx: Tx, played: Sequence[tuple[Window, rule.Outcome]]) -> None:
         for id, credit in each.credits.items():
             if credit.left != each.stored_left[id]:
                 rows[_SET_CREDIT].append({"id": id, "left": credit.left})
-    for sql, changes in rows.items():
-        await tx.execute_many(sql, changes)
+    async with tx.writing_together():
+        for sql, changes in rows.items():
+            await tx.execute_many(sql, changes)
 
 
 def _row(

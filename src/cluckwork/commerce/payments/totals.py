@@ -19,7 +19,7 @@ BALANCE_COLUMN: dict[Kind, ledger.Column] = {
 
 # A write that finds all of its group's rows locked starts another, so payments never queue here.
 _ADD = """
-    WITH added AS (
+    WITH total AS (
         UPDATE payment_totals SET amount_minor = amount_minor + :amount
         WHERE farm_id = :farm AND id = (
             SELECT id FROM payment_totals
@@ -28,7 +28,7 @@ _ADD = """
             LIMIT 1 FOR NO KEY UPDATE SKIP LOCKED)
         RETURNING id)
     INSERT INTO payment_totals (farm_id, id, kind, method, status, amount_minor)
-    SELECT :farm, :id, :kind, :method, :status, :amount WHERE NOT EXISTS (SELECT FROM added)
+    SELECT :farm, :id, :kind, :method, :status, :amount WHERE NOT EXISTS (SELECT FROM total)
 """
 
 
