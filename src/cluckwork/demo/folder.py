@@ -19,13 +19,17 @@ from cluckwork.db.local import local_postgres
 from cluckwork.db.local.cluster import Cluster
 from cluckwork.db.local.locks import is_free, locked
 from cluckwork.db.migrate import migrate
-from cluckwork.demo import cast
-from cluckwork.demo.days import Day
+from cluckwork.demo import cast, days
+from cluckwork.demo.day import Day
 from cluckwork.demo.opening import open_books, staff_of
 from cluckwork.identity import passwords, tokens
 
+EDITION = 2  # Raised when the days come to need something that older samples were not opened with.
+_OUTDATED = "An earlier version made this sample, so no days are added. --reset makes a new one."
+
 
 class Progress(BaseModel):
+    edition: int = 1
     password: str
     first_run: date
     next_day: date
@@ -80,12 +84,19 @@ async def _bring_up_to_date(url: str, earlier: Progress | None, saved: Path) -> 
             password = passwords.generate()
             today = await open_books(db, password)
             first_day = today - timedelta(cast.HISTORY_DAYS)
-            progress = Progress(password=password, first_run=today, next_day=first_day)
+            progress = Progress(
+                edition=EDITION, password=password, first_run=today, next_day=first_day
+            )
         staff = await staff_of(db)
         owner = staff["owner"]
         # Today is left for the visitor to record.
         missing = range((owner.farm.today() - progress.next_day).days)
         terminal = Console(stderr=True)
+        if progress.edition != EDITION:
+            terminal.print(_OUTDATED)
+            missing = range(0)
+        if missing:
+            await days.draft_missed_deliveries(owner)
         for _ in track(
             missing,
             "Writing the books",
@@ -97,7 +108,7 @@ async def _bring_up_to_date(url: str, earlier: Progress | None, saved: Path) -> 
             progress.next_day += timedelta(1)
             if earlier:  # Half a day is a lesser harm than the same day twice.
                 _save(progress, saved)
-            await day.live()
+            await days.live(day)
         _save(progress, saved)
         token = tokens.NewToken(user=cast.email_of("owner"), scopes=list(SCOPES), label="Demo")
         secret = (await tokens.create(owner, token)).secret
