@@ -44,6 +44,11 @@ async def test_lines_must_add_up_to_the_balances(office, name):
     assert await lines(office) == []
 
 
+async def test_a_line_that_lost_its_amount_is_not_taken_for_the_opening_balance(office):
+    data = "Date,Reference,Amount,Balance\n2024-03-04,QK7AB12,,150\n2024-03-05,1043,-40,110\n"
+    assert "no amount" in (await refusal(load(office.farm, "bank", data))).message
+
+
 async def test_a_shuffled_day_adds_up_but_not_with_a_line_missing(office):
     rows = [(-3, "A", 10, 10), (-2, "Fee", -1, 29), (-2, "B", 20, 30), (-1, "C", 5, 34)]
     refused = await refusal(bring(office, *rows[:2], rows[3], header=BALANCED))

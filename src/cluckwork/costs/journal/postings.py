@@ -14,7 +14,8 @@ def _with_sides(query: str, *sides: tuple[str, str] | tuple[str, str, str]) -> s
 
 _ORDERS = _with_sides(
     """
-        SELECT order_date AS day, id, CASE WHEN opening THEN 'opening_balance' ELSE 'sale' END AS kind,
+        SELECT order_date AS day, id,
+               CASE WHEN opening THEN 'opening_balance' ELSE 'sale' END AS kind,
                customer_id AS party_id,
                coalesce(invoice_number, external_reference, reference) AS reference, side.*
         FROM orders, SIDES
@@ -26,7 +27,8 @@ _ORDERS = _with_sides(
 )
 _CREDITS = _with_sides(
     """
-        SELECT payment_date, id, CASE kind WHEN 'opening_credit' THEN 'opening_balance' ELSE kind END,
+        SELECT payment_date, id,
+               CASE kind WHEN 'opening_credit' THEN 'opening_balance' ELSE kind END,
                customer_id, coalesce(number, reference), side.*
         FROM payments, SIDES
         WHERE farm_id = :farm AND status <> 'voided' AND kind NOT IN ('payment', 'refund')
@@ -41,7 +43,8 @@ _CREDITS = _with_sides(
 _PAYMENTS = _with_sides(
     """
         SELECT m.day, p.id,
-               CASE WHEN p.kind = 'payment' AND NOT m.incoming THEN 'returned_payment' ELSE p.kind END,
+               CASE WHEN p.kind = 'payment' AND NOT m.incoming THEN 'returned_payment'
+                    ELSE p.kind END,
                p.customer_id, p.reference, side.*
         FROM payments p JOIN account_movements m ON m.farm_id = :farm AND m.record_id = p.id, SIDES
         WHERE p.farm_id = :farm
@@ -59,12 +62,12 @@ _EXPENSES = _with_sides(
                    (SELECT coalesce(sum(net_minor), 0) FROM expense_lines
                     WHERE farm_id = :farm AND expense_id = e.id) AS stored, p.*
             FROM expenses e, LATERAL (
-                SELECT coalesce(sum(cost_minor) FILTER (WHERE counts_on = expense_date), 0) AS at_once,
+                SELECT coalesce(sum(cost_minor) FILTER (WHERE counts_on = expense_date), 0) AS due,
                        coalesce(sum(cost_minor) FILTER (WHERE counts_on > expense_date), 0) AS later
                 FROM expense_parts WHERE farm_id = :farm AND expense_id = e.id) p
             WHERE farm_id = :farm AND status = 'recorded') e, SIDES
     """,
-    ("'category'", "at_once", "category_id"),
+    ("'category'", "due", "category_id"),
     ("'prepaid'", "later"),
     ("'supplies'", "stored"),
     ("'tax_paid'", "tax_minor"),

@@ -11,7 +11,7 @@ from cluckwork.transfer.reading.workbook import is_workbook
 _HEAD_BYTES = 4096
 # What a file of each format starts with, and its reader.
 _FORMATS = {
-    "OFX": (re.compile(rb"\A\W*(OFXHEADER|OFX>|xml\b.*?OFX)", re.S), ofx.read),
+    "OFX": (re.compile(rb"\A\W*(OFXHEADER|OFX>|xml\b.*?<\??OFX\b)", re.S), ofx.read),
     "CAMT.053": (re.compile(rb"\A[^\w<]*<.*?(camt\.053|BkToCstmrStmt)", re.S), camt.read),
     "MT940": (re.compile(rb"^\W*:20:.*?^:(25|60[FM]):", re.S | re.M), mt940.read),
 }

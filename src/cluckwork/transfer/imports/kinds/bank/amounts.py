@@ -35,7 +35,9 @@ def sign(job: Job[BankRow], rows: Sequence[BankRow]) -> None:
             row.amount *= -1 if row.direction in _OUT else 1
         if _states_balance(row):
             row.amount, row.balance = None, row.amount if row.balance is None else row.balance
-        elif {row.amount, row.paid_in, row.paid_out, row.balance} == {None}:
+        elif {row.amount, row.paid_in, row.paid_out} == {None} and (
+            row.reference or row.balance is None
+        ):
             job.problems.add(row.line, None, msg("It has no amount."))
 
 
