@@ -39,7 +39,7 @@ async def every_list_and_report(farm):
         path: await farm.owner.request("GET", path) for path in paths if "export" not in path
     }
     assert sum(reply.is_success for reply in replies.values()) >= 15
-    return {path: reply.json() for path, reply in replies.items()}
+    return {path: reply.content for path, reply in replies.items()}
 
 
 async def test_reads_and_writes_stay_within_the_farm(farm, new_farm, drop_filters):
