@@ -225,6 +225,7 @@ class Book:
             paid = [m for m, debt in spent if debt is record and m.kind in (MONEY[0], MONEY[3])]
             _expect(keep_payments or not paid, "has_payments")
             naming = [each for each in self.live(record.customer) if each.about is record]
+            naming += self._unnamed_on(record, spent)
             for each in naming:
                 self._open(each.day)
             going += [each for each in naming if each.kind != "payment"]
@@ -233,6 +234,16 @@ class Book:
         self._open(record.day)
         for each in going:
             each.status = "voided"
+
+    def _unnamed_on(self, order, spent):
+        """Write-offs that settle the order, and credit notes that can be for no other."""
+        who = order.customer
+        losses = [m for m in self.live(who, "write_off") if not m.about and (m, order) in spent]
+        _expect(all(debt is order for m, debt in spent if m in losses), "has_write_off")
+        notes = [each for each in self.live(who, "credit_note") if not each.about]
+        return losses + [
+            n for n in notes if self.live(who, "order", "opening", by=n.day) == [order]
+        ]
 
     def _check_money(self, money):
         _expect(not money.about or money.about.status == "live", "not_confirmed")

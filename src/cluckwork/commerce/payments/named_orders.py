@@ -64,10 +64,9 @@ def check(tx: Tx, entry: Unsaved, order: NamedOrder | None) -> NamedOrder:
         raise Invalid(
             "before_order",
             msg(
-                "{order} is dated {day}, and a {kind} cannot be dated before its order.",
-                order=row["reference"],
+                "{order} is dated {day}, and nothing can be taken off it before then.",
+                order=row["invoice_number"] or row["reference"],
                 day=row["order_date"],
-                kind=Choice(entry.kind),
             ),
         )
     limited = entry.kind != "credit_note" and not entry.keep_surplus

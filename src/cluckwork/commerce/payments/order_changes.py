@@ -7,8 +7,17 @@ from uuid import UUID
 
 from cluckwork.commerce import ledger, walk_in
 from cluckwork.commerce.allocations import settling, undoing
-from cluckwork.commerce.payments import credit_taxes, records, totals, voiding
+from cluckwork.commerce.payments import (
+    credit_taxes,
+    recording,
+    records,
+    revaluing,
+    totals,
+    unnamed,
+    voiding,
+)
 from cluckwork.commerce.payments.entries import Unsaved, raise_refusal
+from cluckwork.core.access import SALES_ACCESS
 from cluckwork.core.errors import Conflict
 from cluckwork.core.messages import msg
 from cluckwork.core.transaction import Tx
@@ -52,37 +61,46 @@ async def paid_on(tx: Tx, order: Row) -> int:
 async def release(tx: Tx, account: ledger.Account, order: Row, reason: str) -> None:
     """Call once the order is voided. Its credit notes and write-offs are voided with it, and so
     are the payments of a walk-in sale, since no account could keep them."""
-    naming = await tx.all(_NAMING, id=order["id"])
+    naming = await tx.all(_NAMING, id=order["id"]) + await unnamed.belonging_to(tx, order)
     for_its_goods, loose = await _notes_drawing_on(tx, order["id"])
+    maybe_its_own = await unnamed.notes_settling(tx, order)
     keeps = account.customer_id != walk_in.ID
     going = [row for row in naming if not (keeps and row["kind"] == "payment")] + for_its_goods
     since = _first_day(tx, order, naming)
     await undoing.free_debts(tx, [order["id"]])
     await voiding.void(tx, {account.customer_id: account}, going, reason)
-    await _spread_again(tx, account, loose)
+    await _spread_again(tx, account, _without(going, loose))
+    if tx.may(SALES_ACCESS):
+        unnamed.hold_if_credit(tx, account, _without(going, maybe_its_own))
     await settling.settle(tx, {account.customer_id: since})
 
 
-async def reallocate(tx: Tx, order: Row, old: ledger.Account, new: ledger.Account) -> None:
+async def reallocate(
+    tx: Tx, order: Row, old: ledger.Account, new: ledger.Account, *, repriced: bool
+) -> None:
     """Call once the order is corrected, with its row as it was. Money that names it follows it."""
     naming = await tx.all(_NAMING, id=order["id"])
+    if moving := old.customer_id != new.customer_id:
+        naming += await unnamed.belonging_to(tx, order)
     since = _first_day(tx, order, naming)
+    written_off = await recording.is_written_off(tx, [order["id"]])
     await undoing.free_debts(tx, [order["id"]])
-    moving = old.customer_id != new.customer_id
     for_its_goods, loose = await _notes_drawing_on(tx, order["id"], may_stay=not moving)
     if moving:
         await _move(tx, naming + for_its_goods, old, new)
     total_minor, day = await tx.one(_REOPEN, id=order["id"])
-    await _spread_again(tx, old, loose)
-    unpaid = sum(row["amount_minor"] for row in naming if row["kind"] != "payment")
-    if unpaid > total_minor or await credit_taxes.overcredited(tx, order["id"]):
-        raise Conflict(
-            "credit_exceeds_order",
-            msg(
-                "The order's credit notes and write-offs would take back more than it charges. "
-                "Void them first, and record again what still applies."
-            ),
-        )
+    await tx.execute_many(_FORGET_TAXES, [{"id": row["id"]} for row in loose])
+    if repriced:
+        await revaluing.revalue(tx, new, order)
+    await _spread_again(tx, old, _without(naming, loose))
+    await _spread_again(
+        tx, new, [r for r in naming if r["kind"] == "credit_note" and not r["order_id"]]
+    )
+    settled_minor = order["total_minor"] - order["open_minor"]
+    if (written_off and total_minor < settled_minor) or await credit_taxes.overcredited(
+        tx, order["id"]
+    ):
+        revaluing.refuse_overcredit()
     await settling.settle(tx, dict.fromkeys((old.customer_id, new.customer_id), min(since, day)))
 
 
@@ -102,6 +120,11 @@ async def forget(tx: Tx, order_ids: Sequence[UUID]) -> dict[UUID, date]:
         )
     await undoing.free_debts(tx, order_ids)
     return settling.first_days((row[0], row[1]) for row in await tx.all_of_many(_FORGET_ORDER, ids))
+
+
+def _without(these: Sequence[Row], rows: Sequence[Row]) -> list[Row]:
+    ids = {row["id"] for row in these}
+    return [row for row in rows if row["id"] not in ids]
 
 
 def _first_day(tx: Tx, order: Row, naming: Sequence[Row]) -> date:

@@ -156,7 +156,8 @@ def exceeds_credit(tx: Tx, refund: Unsaved, credit_minor: int) -> Refusal:
             tx,
             msg(
                 "{name} has {credit} of credit to pay back on {day}, and a refund only pays credit "
-                "back. Check the amount and the date.",
+                "back. For goods that came back, record a credit note first. Otherwise check the "
+                "amount and the date.",
                 name=refund.account.name,
                 credit=tx.money(credit_minor),
                 day=refund.payment_date,

@@ -80,12 +80,13 @@ class Return:
         price = None if price_minor is None else Fraction(price_minor, size)
         left = wanted
         for row in sorted(sold, key=lambda row: _price_of(row) != price):
-            left -= self._take(row, left, None if price == _price_of(row) else price)
+            left -= self.take(row, left, None if price == _price_of(row) else price)
             if not left:
                 return
         raise self._too_many(product, wanted - left, in_eggs=sold[0]["eggs"] is not None)
 
-    def _take(self, row: Row, wanted: Decimal, price: Fraction | None) -> Decimal:
+    def take(self, row: Row, wanted: Decimal, price: Fraction | None) -> Decimal:
+        """As much as one line still has. With no `price`, at what was charged for it."""
         line = (row["order_id"], row["position"])
         earlier = [each for each in self.goods if (each.order_id, each.order_position) == line]
         before: Decimal = row["returned"] + sum(each.quantity for each in earlier)

@@ -93,10 +93,15 @@ async def correct(tx: Tx, ref: Ref, data: Correction) -> Sale:
 
     tx.audit_notes["reason"] = data.reason
     await posting.post(tx, [order])
-    await order_changes.reallocate(tx, row, account, order.account)
+    repriced = _charges(order) != _charges(before)
+    await order_changes.reallocate(tx, row, account, order.account, repriced=repriced)
     shown = await records.load(tx, order.id)
     exceeded += limits.check_credit(tx, order.account, unpaid=True)
     return sale_of(tx, order.account, shown, exceeded=exceeded)
+
+
+def _charges(order: Unsaved) -> list[tuple[amounts.Number, amounts.Rate | None]]:
+    return [(line.unit_price_minor, line.rate) for line in order.lines]
 
 
 def _check_is_confirmed(order: Row) -> None:

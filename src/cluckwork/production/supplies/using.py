@@ -40,6 +40,14 @@ class NewUse(SupplyQuantity):
     note: Text | None = Field(None, description="Free text.")
 
 
+# Moving the entry to an open day, as other refusals advise, would put its eggs on the wrong day.
+_FEED_IS_CLOSED = msg(
+    "That is the entry's feed, which is a cost. Its eggs and birds can still be recorded or "
+    "corrected if the feed is left as it is. Record missed feed as a use dated today, or ask an "
+    "owner to reopen the books."
+)
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Unsaved:
     supply_id: UUID
@@ -56,7 +64,7 @@ async def post(tx: Tx, uses: Sequence[Unsaved], replacing: Sequence[Unsaved] = (
     """Store uses, deleting those that they replace, and draw on the store for them."""
     counting = [each for each in (*uses, *replacing) if each.status == "recorded"]
     for each in counting:
-        tx.post_on(each.use_date)
+        tx.post_on(each.use_date, _FEED_IS_CLOSED if each.entry_id else None)
     rows = [
         asdict(each) | {"uncovered": each.quantity if each.status == "recorded" else 0}
         for each in uses
