@@ -57,11 +57,12 @@ async def post_and_tell(
             sound.append(entry)
 
     shares = await credit_taxes.work_out(tx, sound, refuse)
-    await tx.insert(payments, [_row(each, each.id in fitting) for each in sound])
-    await credit_taxes.store(tx, shares)
-    await totals.count(tx, sound)
-    await move_money_accounts(tx, sound)
-    applied = await _pay_orders(tx, [(e, fitting[e.id]) for e in sound if e.id in fitting])
+    async with tx.writing_together():
+        await tx.insert(payments, [_row(each, each.id in fitting) for each in sound])
+        await credit_taxes.store(tx, shares)
+        await totals.count(tx, sound)
+        await move_money_accounts(tx, sound)
+        applied = await _pay_orders(tx, [(e, fitting[e.id]) for e in sound if e.id in fitting])
     applied += await _settle(tx, [each for each in sound if each.id not in fitting], refuse)
     shown = [_show(tx, entry) for entry in entries]
     for payment in shown:
