@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cluckwork.commerce.amounts import Amounts, Charge, Rate, apportion, calculate, half_up
+from cluckwork.commerce.amounts import Amounts, Charge, Rate, apportion, calculate, half_up, tax_on
 
 TEN, TWENTY = Rate(None, Decimal(10)), Rate(None, Decimal(20))
 RATES = [None, *(Rate(None, Decimal(each)) for each in ("0", "5.5", "8.875", "20", "100"))]
@@ -72,3 +72,7 @@ def test_an_amount_is_not_split_among_nothing():
     assert apportion(0, [0, 0]) == [0, 0]
     with pytest.raises(ValueError, match="add up to nothing"):
         apportion(1, [0, 0])
+
+
+def test_tax_is_added_unless_it_is_said_to_be_included():
+    assert (tax_on(1200, Decimal(20)), tax_on(1200, Decimal(20), included=True)) == (240, 200)
