@@ -46,6 +46,27 @@ async def test_credit_is_shown_and_all_of_it_is_only_what_is_due(shop, maria, pa
     assert ((await payments(shop))[0][0], await shop.owed_by(maria)) == ("20.00", "0.00")
 
 
+async def test_the_last_order_fills_the_form_and_sells_only_when_confirmed(shop, maria, page):
+    await page.goto("/orders/new")
+    await enter(page, customer="Maria")
+    assert "who has a confirmed order" in await press(page, "Same as last time")
+    await enter(page, product=LARGE, quantity="7")
+    await press(page, "Confirm sale")
+    await page.get_by_role("link", name="Order again").click()
+    await expect(page.locator("#quote")).to_contain_text("$70.00")
+
+    await page.goto("/orders/new")
+    await enter(page, customer="Maria")
+    await press(page, "Same as last time")
+    await expect(page.get_by_label("Quantity")).to_have_value("7")
+    await enter(page, quantity="2")
+    await press(page, "Same as last time")
+    await expect(page.get_by_label("Quantity")).to_have_value("2")
+    assert await shop.owed_by(maria) == "70.00"
+    await press(page, "Confirm sale")
+    assert await shop.owed_by(maria) == "90.00"
+
+
 async def test_paid_now_on_a_backdated_draft_is_todays_money(shop, maria, page):
     await shop.deposit(maria, "4", payment_date=shop.farm.day(-5))
     draft = await shop.draft(maria, lines=trays(1), order_date=shop.farm.day(-3))

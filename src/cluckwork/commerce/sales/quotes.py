@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from cluckwork.commerce import amounts
 from cluckwork.commerce.customers import customers
 from cluckwork.commerce.orders import records
+from cluckwork.commerce.orders.lines import NewLine
 from cluckwork.commerce.payments.records import sees_accounts
 from cluckwork.commerce.sales import selling
 from cluckwork.core.inputs import Input, Ref
@@ -38,6 +39,13 @@ async def of_sale(tx: Tx, data: selling.NewSale) -> Quote:
     _, lines = await selling.priced(tx, data)
     totals = amounts.calculate(lines, tx.farm.prices_include_tax)
     return await _quote(tx, data.customer, totals.total_minor, totals.tax_minor)
+
+
+@reads
+async def lines_of(tx: Tx, data: selling.NewSale) -> list[NewLine]:
+    """The lines that a `repeat` stands for."""
+    _, lines = await selling.asked_for(tx, data)
+    return lines
 
 
 @reads

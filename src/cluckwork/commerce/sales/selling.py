@@ -109,6 +109,13 @@ async def record_first_sale(tx: Tx, customer: NewCustomer, data: NewSale) -> Sal
 
 
 async def priced(tx: Tx, data: NewSale) -> tuple[Row | None, list[Line]]:
+    customer, asked = await asked_for(tx, data)
+    terms = pricing.Terms.of(customer, data.order_date or tx.today)
+    return customer, await pricing.price(tx, asked, terms, data.discount_percent)
+
+
+async def asked_for(tx: Tx, data: NewSale) -> tuple[Row | None, list[NewLine]]:
+    """The customer and the lines, whether they were given or are an earlier order's."""
     customer = await customers.find_active(tx, data.customer) if data.customer else None
     day = data.order_date or tx.today
     asked: list[NewLine] = list(data.lines or ())
@@ -117,8 +124,7 @@ async def priced(tx: Tx, data: NewSale) -> tuple[Row | None, list[Line]]:
         if earlier.customer_id and not customer:
             customer = await customers.find_active(tx, earlier.customer_id)
         asked = await _lines_like(tx, earlier, pricing.Terms.of(customer, day))
-    terms = pricing.Terms.of(customer, day)
-    return customer, await pricing.price(tx, asked, terms, data.discount_percent)
+    return customer, asked
 
 
 async def _order_to_repeat(tx: Tx, ref: Ref, customer: Row | None) -> records.Order:

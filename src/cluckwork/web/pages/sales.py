@@ -27,7 +27,7 @@ from cluckwork.web.validation import InvalidForm
 Line = dict[str, str]
 
 _LINE = ("product", "quantity", "unit", "unit_price", "flock")
-_STEPS = ("add_line", "price")  # Buttons that only show the form again.
+_STEPS = ("add_line", "price", "repeat")  # Buttons that only show the form again.
 _NOT_IN_ADDRESS = ("csrf_token", "form_key", "allow_unusual", "allow_duplicate")
 _MAX_ADDRESS = 7000
 
@@ -40,6 +40,9 @@ async def create_sales_order(form: RequestForm) -> Response:
     if shown_again := _step(form):
         return shown_again
     customer = (await picked_customer(form)).get("customer")
+    if action == "repeat":
+        typed = {row["product"] for row in rows}
+        rows += [row for row in await _repeated(form, customer) if row["product"] not in typed]
     given = {"customer": customer, "lines": [_asked(row) for row in rows]}
     if form.sent and action not in _STEPS:
         with form.keeping_refusal():
@@ -137,6 +140,21 @@ async def _quote(form: Form, given: dict[str, Any]) -> quotes.Quote:
     return quote
 
 
+async def _repeated(form: Form, customer: str | None) -> list[Line]:
+    """The lines of the order in the address, or else of the customer's latest one."""
+    with form.keeping_refusal():
+        data = selling.NewSale(customer=customer, repeat=form.typed.get("like") or "last")
+        return [
+            _row(form, line.product, line.quantity, line.unit, line.unit_price, None)
+            for line in await quotes.lines_of(form.ctx, data)
+        ]
+    return []
+
+
+def _row(form: Form, *values: object) -> Line:
+    return dict(zip(_LINE, map(form.as_typed, values), strict=True)) | {"line_was": ""}
+
+
 def _typed_lines(form: Form) -> list[Line]:
     names = (*_LINE, "line_was")
     columns = zip_longest(*map(form.fields.getlist, names), fillvalue="")
@@ -148,8 +166,7 @@ def _typed_lines(form: Form) -> list[Line]:
 
 def _stored(form: Form, line: orders.OrderLine) -> Line:
     unit = line.unit if line.eggs else None  # Other goods have only their own.
-    values = (line.product_id, line.quantity, unit, line.unit_price, line.flock_id)
-    row: Line = dict(zip(_LINE, map(form.as_typed, values), strict=True))
+    row = _row(form, line.product_id, line.quantity, unit, line.unit_price, line.flock_id)
     return row | {"line_was": f"{row['unit_price']} {row['product']} {row['unit']}"}
 
 
