@@ -135,6 +135,20 @@ async def test_each_draft_takes_the_price_of_its_date_even_one_set_later(shop):
     assert await totals(shop) == [(5, "100.00"), (7, "95.70"), (9, "74.00")]
 
 
+async def test_a_changed_product_rate_or_customer_does_not_wait_for_the_schedule(shop, server):
+    async def after(tool, **item):
+        await shop.client.write(tool, items=[item])
+        await server.run_jobs()
+        return await totals(shop)
+
+    await standing(shop)
+    await after("save_tax_rates", name="VAT", percent="10")
+    large = {"name": "Large eggs", "price": "12", "tax_rate": "VAT"}
+    assert await after("save_products", **large) == [(5, "132.00")]
+    assert await after("save_tax_rates", name="VAT", percent="20") == [(5, "144.00")]
+    assert await after("save_customers", name="Hotel", tax_exempt=True) == [(5, "120.00")]
+
+
 async def test_only_a_manager_fixes_a_low_price_which_is_then_no_discount(shop):
     worker = await shop.staffed_by("worker")
     cheap = sold(10, unit_price="8.00")

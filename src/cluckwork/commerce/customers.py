@@ -7,7 +7,7 @@ from uuid import UUID
 
 from pydantic import AfterValidator, Field
 
-from cluckwork.commerce import ledger, walk_in
+from cluckwork.commerce import ledger, redrafting, walk_in
 from cluckwork.core.access import ADMIN_ONLY, SALES_ACCESS, SALES_FLOW, SALES_WRITE
 from cluckwork.core.data_sets import CURRENCY, DataSet
 from cluckwork.core.errors import NotFound
@@ -37,6 +37,7 @@ from cluckwork.db.schema.payments import balances
 MAX_STOP = 10_000
 MIN_PHONE_DIGITS = 4
 
+_SHAPE_DRAFTS = ("status", "tax_exempt")
 _SELECT = f"""
     SELECT r.* FROM customers r
     WHERE r.farm_id = :farm AND r.merged_into IS NULL AND r.id <> '{walk_in.ID}'
@@ -233,6 +234,11 @@ class Customers(NamedRecords[Customer]):
                 tx.require(ADMIN_ONLY, msg("set a credit limit"))
             changes["credit_limit_minor"] = tx.minor_units_or_none(limit, "credit_limit")
         return changes
+
+    async def store(self, tx: Tx, current: Row, values: Changes, action: str) -> Row:
+        if any(values.get(name, current[name]) != current[name] for name in _SHAPE_DRAFTS):
+            await redrafting.request(tx)
+        return await super().store(tx, current, values, action)
 
     async def after_adding(self, tx: Tx, ids: list[UUID]) -> None:
         await tx.insert(balances, [{"customer_id": id} for id in ids])

@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo
 
 from pydantic import Field
 
-from cluckwork.commerce import prices
+from cluckwork.commerce import prices, redrafting
 from cluckwork.commerce.tax_rates import tax_rates
 from cluckwork.core import holds
 from cluckwork.core.access import ADMIN_ONLY, ANY_ROLE, FARM_MANAGE
@@ -151,6 +151,7 @@ class Products(NamedRecords[Product]):
 
     async def store(self, tx: Tx, current: Row, values: Changes, action: str) -> Row:
         """A new list price starts today, so a sale that is entered late gets its own day's."""
+        await redrafting.request(tx)
         values, was = dict(values), current["price_minor"]
         price_minor = values.pop("price_minor", was)
         unit_columns = [name for name in ("unit_id", "own_unit") if current[name]]

@@ -6,13 +6,14 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
+from cluckwork.commerce import redrafting
 from cluckwork.core.access import ADMIN_ONLY, ANY_ROLE, FARM_MANAGE
 from cluckwork.core.data_sets import DataSet
 from cluckwork.core.inputs import Name, Partial, Version
 from cluckwork.core.kinds import RecordKind
 from cluckwork.core.messages import msg
 from cluckwork.core.money import Amount
-from cluckwork.core.named import NamedRecords, Status, archivable
+from cluckwork.core.named import Changes, NamedRecords, Status, archivable
 from cluckwork.core.transaction import Tx
 from cluckwork.core.values import Id
 from cluckwork.db.connection import Row
@@ -86,6 +87,10 @@ class TaxRates(NamedRecords[TaxRate]):
             status=row["status"],
             version=row["version"],
         )
+
+    async def store(self, tx: Tx, current: Row, values: Changes, action: str) -> Row:
+        await redrafting.request(tx)
+        return await super().store(tx, current, values, action)
 
 
 tax_rates = TaxRates()

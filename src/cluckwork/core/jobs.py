@@ -33,6 +33,11 @@ _ENQUEUE = """
     INSERT INTO pgqueuer (farm_id, entrypoint, payload, execute_after, priority, status)
     VALUES (:farm, :name, :payload, now() + :delay, 1, 'queued')
 """
+_ENQUEUE_ONCE = """
+    INSERT INTO pgqueuer (farm_id, entrypoint, execute_after, priority, status)
+    SELECT :farm, :name, now(), 1, 'queued' WHERE NOT EXISTS (
+        SELECT FROM pgqueuer WHERE farm_id = :farm AND entrypoint = :name AND execute_after = now())
+"""
 
 
 class GiveUp(Exception):
@@ -86,6 +91,11 @@ def for_every_farm(name: str, cron: str = "0 * * * *") -> Callable[[FarmWork], F
         return work
 
     return declare
+
+
+async def run_soon(tx: Tx, name: str) -> None:
+    """Run this farm's scheduled work after the commit too: once, however often it is asked."""
+    await tx.execute(_ENQUEUE_ONCE, name=name)
 
 
 def chore(name: str, cron: str = "*/10 * * * *") -> Callable[[Chore], Chore]:

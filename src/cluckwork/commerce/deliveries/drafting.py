@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 from uuid import UUID
 
-from cluckwork.commerce import ledger
+from cluckwork.commerce import ledger, redrafting
 from cluckwork.commerce.deliveries import records, standing_prices
 from cluckwork.commerce.orders import finding, posting
 from cluckwork.commerce.orders import records as orders
@@ -60,7 +60,7 @@ async def unfinished(tx: Tx) -> list[Row]:
     return await tx.all(_UNFINISHED)
 
 
-@for_every_farm("standing_orders.draft", "*/15 * * * *")
+@for_every_farm(redrafting.JOB, "*/15 * * * *")
 async def follow_all(tx: Tx) -> None:
     """Looks first with no lock, so that a run with nothing to do holds up no sale."""
     behind = [
