@@ -80,10 +80,11 @@ async def test_each_view_shows_its_figures_and_fits_a_phone(farm, show, node_cli
             ("read_production", {}, ["84.4% 85.0%"]),
             ("read_production", {"group_by": "grade"}, ["Large 3,375"]),
             ("read_profit", weeks | {"group_by": "month"}, ["Profit $1,630.50"]),
+            ("read_today", {}, ["Things to see to 3", "Ben (300.00 USD)", "yet today for House 1"]),
         ]
     ):
         view = await show(tool, theme, **arguments)
-        await expect(view.locator("svg").first).to_be_visible()
+        await expect(view.locator("svg, .points").first).to_be_visible()
         said = " ".join((await view.inner_text("main")).split())
         assert [text for text in texts if text not in said] == [], said
         await view.page.wait_for_function("document.querySelector('iframe').clientHeight > 200")
