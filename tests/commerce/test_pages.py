@@ -41,7 +41,7 @@ async def test_a_credit_note_is_made_from_an_orders_lines(owner, shop, maria):
 
     assert "CN-00001" in shown
     assert order["invoice_number"] in shown.partition("What it settled")[2]
-    assert "Return payment" not in shown
+    assert "It bounced" not in shown
     assert (await shop.owed_by(maria), await shop.in_stock()) == ("104.00", 276)
 
 
@@ -49,7 +49,7 @@ async def test_a_cheque_comes_back_and_its_debt_is_written_off(owner, shop, mari
     await shop.sell(maria, "100", order_date=shop.farm.day(-9))
     cheque = await shop.pay(maria, "100", method="check", payment_date=shop.farm.day(-5))
     await owner.goto(f"/payments/{cheque['id']}")
-    await owner.get_by_role("link", name="Return payment").click()
+    await owner.get_by_role("link", name="It bounced").click()
     assert "owed again" in await press(owner, "Mark as returned")
     await owner.goto(f"/customers/{maria}/statement")
     assert "9 days late" in await owner.inner_text("main")

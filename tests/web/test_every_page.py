@@ -20,9 +20,10 @@ def routes(method):
 
 def test_links_lead_to_every_page(site):
     unlinked = routes("GET") - {shape_of(path) for path in site.pages}
-    # The script asks for names, and only a record with many changes links to its history.
+    # The script asks for names, an assistant gives the download's address, and only a record with
+    # many changes links to its history.
     others = sorted(path for path in unlinked if not path.endswith("/history"))
-    assert " ".join(others) == "/customers/names"
+    assert " ".join(others) == "/customers/names /settings/export/download"
     assert {path: r.status_code for path, r in site.pages.items() if r.status_code != 200} == {}
 
 

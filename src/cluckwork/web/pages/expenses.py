@@ -93,11 +93,12 @@ async def _expense_form(form: Form, buying: Literal["supplies", "eggs"] | None) 
 async def profit_page(form: RequestForm) -> Response:
     farm = form.ctx.farm
     form.prefill(date_from=farm.today().replace(day=1), date_to=farm.today())
+    month_end = farm.today().replace(day=1) - timedelta(1)
     by_category = await form.find(
         report.read, report.ProfitQuery, group_by="category", limit=PAGE_ROWS
     )
     if by_category is None:
-        return form.show("expense/profit.html", report=None)
+        return form.show("expense/profit.html", report=None, month_end=month_end)
     first, last = by_category.totals.date_from, by_category.totals.date_to
     asked = report.ProfitQuery(date_from=first, date_to=last, group_by="flock", limit=PAGE_ROWS)
     by_flock = await long_page(
@@ -110,4 +111,10 @@ async def profit_page(form: RequestForm) -> Response:
         form.ctx, report.ProfitQuery.model_construct(date_from=start, date_to=last)
     )
     chart = draw(farm, profit.by_month(farm, months.items))
-    return form.show("expense/profit.html", report=by_category, by_flock=by_flock, chart=chart)
+    return form.show(
+        "expense/profit.html",
+        report=by_category,
+        by_flock=by_flock,
+        chart=chart,
+        month_end=month_end,
+    )

@@ -1,11 +1,13 @@
-"""Closing the books, and reopening them."""
+"""Last month's reports, closing the books, and reopening them."""
 
 from datetime import timedelta
 
 from fastapi import Response
 
+from cluckwork.commerce.tax_rates import tax_rates
 from cluckwork.core.access import ADMIN_ONLY, FARM_MANAGE
 from cluckwork.oversight import closed_periods
+from cluckwork.web.choices import unarchived
 from cluckwork.web.forms import RequestForm, done, form_page
 from cluckwork.web.routing import page_router
 
@@ -18,5 +20,9 @@ async def close_books(form: RequestForm) -> Response:
         with form.keeping_refusal():
             await closed_periods.close(form.write_ctx, form.read(closed_periods.Closing))
             return done("/month-end")
-    form.prefill(through=form.ctx.farm.today().replace(day=1) - timedelta(1))
-    return form.show("month_end.html")
+    last = form.ctx.farm.today().replace(day=1) - timedelta(1)
+    form.prefill(through=last)
+    charges_tax = bool(await unarchived(form.ctx, tax_rates))
+    return form.show(
+        "month_end.html", first=last.replace(day=1), last=last, charges_tax=charges_tax
+    )

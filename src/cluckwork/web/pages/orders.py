@@ -23,8 +23,11 @@ confirmations(sale_corrected=msg("Sale corrected."))
 
 @router.get("/orders", dependencies=reading(SALES_FLOW))
 async def orders_page(form: RequestForm) -> Response:
-    page = await form.find(orders.page, orders.OrderQuery, **await picked_customer(form))
-    return form.show("sales_order/list.html", page=page)
+    # A week of standing orders' drafts would otherwise stand before today's sales.
+    unfiltered = form.typed.keys() <= {"done", "cursor"}
+    given = {"date_to": form.ctx.farm.today()} if unfiltered else await picked_customer(form)
+    page = await form.find(orders.page, orders.OrderQuery, **given)
+    return form.show("sales_order/list.html", page=page, unfiltered=unfiltered)
 
 
 @router.get("/orders/{id}", dependencies=reading(SALES_FLOW))
