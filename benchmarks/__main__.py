@@ -4,37 +4,37 @@ import argparse
 import json
 import shutil
 import sys
+import time
 from pathlib import Path
 
 from benchmarks.books.shelf import open_shelf
-from benchmarks.client import BenchmarkFailed
+from benchmarks.figures import hardware
+from benchmarks.report import DEFAULT_FILE, Report
 from benchmarks.run import Run
-from benchmarks.sections import footprint, growth, ratios, targets, transfer, wide
-from benchmarks.tables import hardware
+from benchmarks.sections import growth, jobs, laying, ratios, targets, wide, worker
 
 SECTIONS = {
     "ratios": ratios.against_baselines,
     "targets": targets.one_client,
-    "keyset": growth.keyset_pages,
-    "search": targets.name_search,
-    "sharing": growth.sharing,
-    "restart": footprint.restart,
-    "memory": footprint.memory,
-    "transfer": transfer.import_and_export,
+    "jobs": jobs.large_jobs,
+    "worker": worker.memory_and_restart,
+    "laying": laying.back_tests,
+    "growth": growth.as_the_book_grows,
     "wide": wide.everything,
 }
-_NEED_WRK = {"ratios", "memory"}
+_NEED_WRK = {"ratios", "worker"}
 _MCP_BASELINES = ["sdk", "fastmcp"]
-_FULL = {"only": [*SECTIONS], "rounds": 7, "seconds": 1, "memory_seconds": 600, "repeats": 300}
-_QUICK = {"only": ["ratios"], "rounds": 2, "seconds": 0.6, "memory_seconds": 20, "repeats": 20}
+_FULL = {"only": [*SECTIONS], "rounds": 3, "seconds": 0.6, "memory_seconds": 20, "repeats": 30}
+_QUICK = {"only": ["ratios"], "rounds": 2, "seconds": 0.6, "memory_seconds": 6, "repeats": 10}
 
 
 def parsed_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     option = parser.add_argument
-    option("--quick", action="store_true", help="shorter rounds, and by default only the ratios")
+    option("--quick", action="store_true", help="fewer rounds, and by default only the ratios")
     option("--only", nargs="+", choices=SECTIONS, help="the sections to run")
     option("--match", default="", metavar="REGEX", help="only the rows whose name holds this")
+    option("--output", type=Path, default=DEFAULT_FILE, help="write the tables here")
     option("--json", type=Path, metavar="FILE", help="write the ratios here")
     option("--data-dir", type=Path, help="keep the generated books here, and reuse them")
     option("--scale", type=float, default=1, help="multiplies the size of the books")
@@ -55,17 +55,18 @@ def main() -> None:
         )
     settings = {name: value for name, value in vars(options).items() if name in Run.__match_args__}
     with open_shelf(options.data_dir, options.scale) as shelf:
-        run = Run(shelf, **settings)
-        large = shelf.plans["large"].farms[0]
-        print(hardware(shelf))
-        print(f"The large farm has {large.customers:,} customers and {large.orders:,} orders.")
+        run = Run(shelf, Report(options.output), **settings)
+        run.report.text("machine", hardware(shelf))
         for name in options.only:
-            try:
+            started = time.perf_counter()
+            with run.surviving(f"The {name} section"):
                 SECTIONS[name](run)
-            except BenchmarkFailed as failure:
-                sys.exit(f"The {name} section failed. {failure}")
+            print(f"Ran {name} in {time.perf_counter() - started:.0f} s.", file=sys.stderr)
             if options.json:
                 options.json.write_text(json.dumps({"ratios": run.ratios}, indent=2) + "\n")
+    print(f"The tables are in {options.output}.", file=sys.stderr)
+    if run.failures:
+        sys.exit("\n".join(run.failures))
 
 
 main()

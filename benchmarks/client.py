@@ -9,7 +9,7 @@ from urllib.parse import urlencode
 
 OLD_PROTOCOL, NEW_PROTOCOL = PROTOCOLS = ("2025-11-25", "2026-07-28")
 JSON = {"Content-Type": "application/json"}
-_IDLE_SECONDS = 60  # Reconnect before the server would close the connection.
+_IDLE_SECONDS = 40  # Reconnect before the server would close the connection.
 _META = {
     "io.modelcontextprotocol/protocolVersion": NEW_PROTOCOL,
     "io.modelcontextprotocol/clientCapabilities": {},
@@ -18,6 +18,14 @@ _META = {
 
 class BenchmarkFailed(Exception):
     """A reply was wrong or something went untimed, so the figures cannot be trusted."""
+
+
+class Refused(BenchmarkFailed):
+    """The server turned a call down, through no fault of its own."""
+
+    def __init__(self, message: str, ms: float) -> None:
+        super().__init__(message)
+        self.ms = ms
 
 
 @dataclass(frozen=True)
@@ -52,6 +60,11 @@ def tool_call(name: str, arguments: dict[str, Any], protocol: str = NEW_PROTOCOL
     return Request("POST", "/mcp", JSON | headers, json.dumps(message, default=str).encode())
 
 
+def tools_list() -> Request:
+    message = json.dumps({"jsonrpc": "2.0", "id": 1, "method": "tools/list"}).encode()
+    return Request("POST", "/mcp", JSON, message, tool_answer=b"inputSchema")
+
+
 def http_call(method: str, path: str, fields: dict[str, Any]) -> Request:
     """The fields are a GET's query, and any other method's JSON body."""
     if not fields:
@@ -80,10 +93,12 @@ class Client:
         self._last_used = time.monotonic()
         if response.status >= 400 or (request.path == "/mcp" and request.tool_answer not in body):
             said = body.rpartition(b"<main")[2][:1500]  # A page's cause follows its navigation.
-            raise BenchmarkFailed(
+            message = (
                 f"{request.method} {request.path} {request.body[:200]!r} "
                 f"answered {response.status}: {said!r}"
             )
+            faulty = response.status >= 500 or b'"error":{' in body
+            raise BenchmarkFailed(message) if faulty else Refused(message, ms)
         return Reply(body, response.headers, ms)
 
     def tool(self, name: str, /, **arguments: Any) -> Reply:

@@ -33,5 +33,5 @@ def cluckwork(database_url: str, *arguments: object) -> Finished:
         log.seek(0)
         output = log.read()
     if process.wait():
-        raise BenchmarkFailed(f"cluckwork {arguments} failed:\n{output[:2000]}")
+        raise BenchmarkFailed(f"cluckwork {arguments} failed:\n{output[-2000:]}")
     return Finished(output, seconds, peak_bytes / 1e6)

@@ -7,7 +7,7 @@ from uuid import UUID
 from benchmarks.books.shelf import Book, query
 from cluckwork.core import clock
 
-_OWN = "farm_id = (SELECT id FROM farms WHERE code = $1)"
+OWN = "farm_id = (SELECT id FROM farms WHERE code = $1)"
 _SHUFFLED = "ORDER BY md5(CAST(id AS text)) LIMIT 40"
 
 
@@ -21,7 +21,7 @@ class Samples:
 
 def samples_of(book: Book) -> Samples:
     def ids(select: str, rest: str) -> list[UUID]:
-        return [row[0] for row in query(book.url, f"{select} WHERE {_OWN} {rest}", book.code)]
+        return [row[0] for row in query(book.url, f"{select} WHERE {OWN} {rest}", book.code)]
 
     return Samples(
         ids("SELECT customer_id FROM orders", _SHUFFLED),

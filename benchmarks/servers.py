@@ -16,6 +16,7 @@ import psutil
 
 from benchmarks.books.shelf import Book, Shelf
 from benchmarks.client import BenchmarkFailed, Client
+from tests.upgrade import released
 
 OURS = "Cluckwork"
 CLUCKWORK = [sys.executable, "-m", "cluckwork"]
@@ -68,6 +69,17 @@ def environment(database_url: str) -> dict[str, str]:
 @contextmanager
 def serving(book: Book, name: str = OURS) -> Iterator[Server]:
     with launched(_COMMANDS[name], environment(book.url), book.token) as server:
+        yield server
+
+
+@contextmanager
+def serving_released(book: Book, folder: Path) -> Iterator[Server]:
+    """Version 0.1.0, unpacked from the repository's history."""
+    if not released.in_history("0.1.0"):
+        raise BenchmarkFailed("Version 0.1.0 is not in this checkout's history.")
+    released.unpack("0.1.0", folder)
+    env = environment(book.url) | {"PYTHONPATH": str(folder / "src")}
+    with launched(_COMMANDS[OURS], env, book.token) as server:
         yield server
 
 

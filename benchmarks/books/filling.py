@@ -13,11 +13,15 @@ from uuid import UUID
 import asyncpg
 
 from benchmarks.books.plans import PASSWORD, Farm
+from cluckwork.commerce.deliveries import drafting
 from cluckwork.core import clock
 from cluckwork.core.access import SCOPES
+from cluckwork.core.transaction import transaction
+from cluckwork.db.database import Database
 from cluckwork.db.revisions import upgrade
 from cluckwork.identity import passwords
 from cluckwork.identity.authentication import secret_hash
+from cluckwork.identity.farms import operate
 
 RELEASED_REVISION = "0001"
 _SQL = Path(__file__).with_name("sql")
@@ -39,6 +43,7 @@ _INDEXES = """
     SELECT indexname, indexdef FROM pg_indexes
     WHERE schemaname = 'public' AND indexname NOT IN (SELECT conname FROM pg_constraint)
 """
+_WITH_STANDING_ORDERS = "SELECT code FROM farms WHERE id IN (SELECT farm_id FROM standing_orders)"
 
 
 async def fill_as_released(url: str, farms: Sequence[Farm]) -> None:
@@ -52,9 +57,13 @@ async def fill_as_released(url: str, farms: Sequence[Farm]) -> None:
 
 
 async def add_later_records(url: str, farms: Sequence[Farm]) -> None:
-    async with _planning(url, farms) as connection:
-        for statement in [*LATER, "VACUUM ANALYZE"]:
+    async with _planning(url, farms) as connection, Database(url) as db:
+        for statement in LATER:
             await connection.execute(statement)
+        for (code,) in await connection.fetch(_WITH_STANDING_ORDERS):
+            async with transaction(await operate(db, code)) as tx:
+                await drafting.follow_all(tx)
+        await connection.execute("VACUUM ANALYZE")
 
 
 @asynccontextmanager

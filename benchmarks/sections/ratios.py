@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from dataclasses import dataclass
 from statistics import median
 
@@ -10,11 +10,11 @@ from benchmarks import workloads
 from benchmarks.books.shelf import Book, query
 from benchmarks.client import PROTOCOLS, BenchmarkFailed
 from benchmarks.commands import cluckwork
+from benchmarks.figures import at_least, figure, spread
 from benchmarks.load import CONNECTIONS, Round, apply
 from benchmarks.run import Run
 from benchmarks.samples import Samples, samples_of
 from benchmarks.servers import OURS, Server, serving
-from benchmarks.tables import at_least, at_most, figure, show_table, spread
 
 REST = "REST"
 _PAYMENT = "record_payment"
@@ -61,27 +61,26 @@ def against_baselines(run: Run) -> None:
     names = dict.fromkeys(name for case in cases for name in _contenders(run, case))
     measured: dict[Case, Rounds] = {}
 
-    def rates(race: Race) -> Iterator[list[object]]:
+    def details(race: Race) -> Iterator[list[str]]:
         for case in cases:
-            rounds = measured[case] = race.measure(case, _contenders(run, case))
-            ratio = _rate(rounds[OURS]) / _rate(rounds[_faster_baseline(rounds)])
-            run.ratios[case.ratio] = min(round(ratio, 2), run.ratios.get(case.ratio, math.inf))
-            ours = _rates(rounds[OURS])
-            others = "; ".join(f"{name} {_rates(rounds[name])}" for name in rounds if name != OURS)
-            verdict = at_least(ratio, case.goal, case.least)
-            yield [f"`{case.asked}`", case.transport, ours, others, figure(ratio), verdict]
+            with run.surviving(case.name):
+                rounds = measured[case] = race.measure(case, _contenders(run, case))
+                lowest = run.ratios.get(case.ratio, math.inf)
+                run.ratios[case.ratio] = min(round(_ratio(rounds), 2), lowest)
+                yield _details(case, rounds)
 
-    with _racing(run, "large", [*names]) as race:
-        columns = ["Call", "Over", OURS, "Baselines", "Times the faster", "Target"]
-        show_table(f"Calls a second at {CONNECTIONS} connections", columns, rates(race))
+    with run.shelf.copy("large") as book, ExitStack() as running:
+        servers = {name: running.enter_context(serving(book, name)) for name in names}
+        run.report.table(
+            "rounds",
+            f"Calls a second at {CONNECTIONS} connections, and milliseconds under that load",
+            ["Call", "Over", OURS, "Baselines", "Times the faster", "p99", "Its p99", "CPU", "Its"],
+            details(Race(run, book, samples_of(book), servers)),
+        )
         if any(case.asked == _PAYMENT for case in cases):
-            cluckwork(race.book.url, "verify")
-    columns = ["Call", "Over", "p99", "Baseline's", "Share", "Target", "CPU", "Baseline's"]
-    show_table(
-        "Milliseconds under that load, against the faster baseline",
-        columns,
-        (_latencies(case, rounds) for case, rounds in measured.items()),
-    )
+            cluckwork(book.url, "verify")
+    columns = ["Call", OURS, "Baseline", "Times the baseline", "Target", "p99 in ms", "Baseline's"]
+    run.report.table("ratios", "Against the faster baseline", columns, _summary(measured))
 
 
 @dataclass(frozen=True)
@@ -123,13 +122,6 @@ class Race:
         return query(self.book.url, _COUNT_PAYMENTS)[0][0] if case.asked == _PAYMENT else 0
 
 
-@contextmanager
-def _racing(run: Run, book_name: str, names: list[str]) -> Iterator[Race]:
-    with run.shelf.copy(book_name) as book, ExitStack() as running:
-        servers = {name: running.enter_context(serving(book, name)) for name in names}
-        yield Race(run, book, samples_of(book), servers)
-
-
 def _contenders(run: Run, case: Case) -> list[str]:
     return [OURS, *(["fastapi"] if case.transport == REST else run.mcp_baselines)]
 
@@ -146,18 +138,35 @@ def _faster_baseline(rounds: Rounds) -> str:
     return max(rounds.keys() - {OURS}, key=lambda name: _rate(rounds[name]))
 
 
-def _latencies(case: Case, rounds: Rounds) -> list[str]:
+def _ratio(rounds: Rounds) -> float:
+    return _rate(rounds[OURS]) / _rate(rounds[_faster_baseline(rounds)])
+
+
+def _medians(rounds: Rounds, measure: str) -> list[str]:
+    """Ours, and the faster baseline's."""
     pair = rounds[OURS], rounds[_faster_baseline(rounds)]
-    ours, theirs = ([each.p99_ms for each in own] for own in pair)
-    share = median(ours) / median(theirs)
-    cpu = [figure(median(each.cpu_ms for each in own)) for own in pair]
-    verdict = at_most(share, 0.333, 0.5)
+    return [figure(median(getattr(each, measure) for each in own)) for own in pair]
+
+
+def _details(case: Case, rounds: Rounds) -> list[str]:
+    others = "; ".join(f"{name} {_rates(rounds[name])}" for name in rounds if name != OURS)
     return [
-        f"`{case.asked}`",
-        case.transport,
-        spread(ours),
-        spread(theirs),
-        figure(share),
-        verdict,
-        *cpu,
+        *(f"`{case.asked}`", case.transport, _rates(rounds[OURS]), others, figure(_ratio(rounds))),
+        *_medians(rounds, "p99_ms"),
+        *_medians(rounds, "cpu_ms"),
     ]
+
+
+def _summary(measured: dict[Case, Rounds]) -> Iterator[list[str]]:
+    """Each call, on the protocol where it does worse."""
+    for asked in dict.fromkeys(case.asked for case in measured):
+        cases = [case for case in measured if case.asked == asked]
+        worse = min(cases, key=lambda case: _ratio(measured[case]))
+        rounds = measured[worse]
+        yield [
+            f"`{asked}`",
+            *_medians(rounds, "per_second"),
+            figure(_ratio(rounds)),
+            at_least(_ratio(rounds), worse.goal, worse.least),
+            *_medians(rounds, "p99_ms"),
+        ]

@@ -13,6 +13,7 @@ from benchmarks import workloads
 from benchmarks.books.shelf import open_shelf
 from benchmarks.client import BenchmarkFailed
 from benchmarks.load import apply
+from benchmarks.report import PAGE, Report, published
 from benchmarks.servers import serving
 from tests.support.programs import installed
 
@@ -26,6 +27,7 @@ def test_the_baselines_answer_alike_and_every_ratio_is_written(tmp_path):
     installed("wrk")
     report = tmp_path / "report.json"
     command = [sys.executable, "-m", "benchmarks", "--quick", f"--json={report}", *TINY]
+    command.append(f"--output={tmp_path}/tables.md")
 
     done = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, text=True)
 
@@ -39,6 +41,25 @@ def test_the_baselines_answer_alike_and_every_ratio_is_written(tmp_path):
         "mcp_record_payment",
         "rest_pages",
     }
+
+
+def test_only_whole_tables_reach_the_manual(tmp_path):
+    def cut_short():
+        yield ["half"]
+        raise BenchmarkFailed
+
+    report = Report(tmp_path / "tables.md")
+    with pytest.raises(BenchmarkFailed):
+        report.table("jobs", "Jobs", ["What"], cut_short())
+    report.table("worker", "A worker", ["What"], [["whole"]])
+    report.text("unknown", "Not in the manual.")
+
+    before = PAGE.read_text()
+    after = published(before, report.file.read_text())
+
+    head, _, rest = before.partition("<!-- worker -->\n")
+    table = "<!-- worker -->\n| What |\n|---|\n| whole |\n"
+    assert after == head + table + rest[rest.index("<!-- end -->") :]
 
 
 def test_a_reply_that_differs_stops_the_run():

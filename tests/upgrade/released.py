@@ -29,11 +29,15 @@ def in_history(version):
         return False
 
 
+def unpack(version, folder):
+    archive = subprocess.check_output(["git", "-C", ROOT, "archive", COMMITS[version]])
+    subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
+
+
 def write_book(version, url, folder):
     """Fill the database through that version, and leave its calls and its backup in the folder."""
     with tempfile.TemporaryDirectory() as source:
-        archive = subprocess.check_output(["git", "-C", ROOT, "archive", COMMITS[version]])
-        subprocess.run(["tar", "-x", "-C", source], input=archive, check=True)
+        unpack(version, source)
         env = environment(database_url=url, data_dir=Path(source, "data"))
         env["PYTHONPATH"] = f"{source}/src:{source}"
         story = [sys.executable, "-P", KEPT / version / "story.py", url, folder]

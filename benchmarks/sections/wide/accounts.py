@@ -8,16 +8,16 @@ from urllib.parse import parse_qs, urlencode, urlsplit
 
 import httpx2
 
-from benchmarks.books.plans import PASSWORD
 from benchmarks.client import Request
 from benchmarks.sections.wide.tour import API, Tour, route_label
+from benchmarks.sheets import new_customers
 
 _CALLBACK = "http://127.0.0.1/callback"  # Never visited: the code is read from the redirect.
 
 
 def sign_in(tour: Tour) -> None:
     tour.http("GET", "/sign-in")
-    tour.form("/sign-in", email=tour.book.email, password=PASSWORD)
+    tour.form("/sign-in", email=tour.book.email, password=tour.book.password)
     tour.http("GET", "/settings/password")  # For the new session's CSRF token.
 
 
@@ -25,14 +25,16 @@ def manage(tour: Tour) -> None:
     _connect_an_app(tour)
     _upload(tour)
     email, password = _add_a_user(tour)
-    tour.form("/settings/tokens/new", label="A script", scopes="farm:read", password=PASSWORD)
+    tour.form(
+        "/settings/tokens/new", label="A script", scopes="farm:read", password=tour.book.password
+    )
     tour.form("/settings/tokens/{id}/revoke", tour.newest("token"))
     # Another user changes their password, since that would end the owner's token.
     tour.form("/sign-out")
     tour.http("GET", "/sign-in")
     tour.form("/sign-in", email=email, password=password)
     tour.http("GET", "/settings/password")
-    new = {"new_password": PASSWORD, "repeated_password": PASSWORD}
+    new = {"new_password": tour.book.password, "repeated_password": tour.book.password}
     tour.form("/settings/password", password=password, **new)
     sign_in(tour)
 
@@ -40,7 +42,7 @@ def manage(tour: Tour) -> None:
 def _add_a_user(tour: Tour) -> tuple[str, str]:
     """Their email, and the password that the last step shows."""
     email = f"{secrets.token_hex(4)}@staff.example"
-    tour.form("/settings/users/new", email=email, role="sales", password=PASSWORD)
+    tour.form("/settings/users/new", email=email, role="sales", password=tour.book.password)
     user = tour.newest("user")
     for step, fields in {
         "role": {"role": "worker"},
@@ -51,7 +53,7 @@ def _add_a_user(tour: Tour) -> tuple[str, str]:
     }.items():
         path = f"/settings/users/{{id}}/{step}"
         tour.http("GET", path, user)
-        page = tour.form(path, user, password=PASSWORD, **fields)
+        page = tour.form(path, user, password=tour.book.password, **fields)
     return email, re.search(r"\b(\w{5}-){3}\w{5}\b", page.body.decode())[0]
 
 
@@ -67,7 +69,7 @@ def _connect_an_app(tour: Tour) -> None:
         "code_challenge_method": "S256",
     }
     tour.http("GET", "/oauth/authorize", **asked)
-    consent = {"decision": "approve", "scope": "farm:read", "password": PASSWORD}
+    consent = {"decision": "approve", "scope": "farm:read", "password": tour.book.password}
     approved = tour.form("/oauth/authorize", None, f"?{urlencode(asked)}", **consent)
     (code,) = parse_qs(urlsplit(approved.headers["Location"]).query)["code"]
     grant = {"grant_type": "authorization_code", "code": code, "code_verifier": verifier}
@@ -89,7 +91,3 @@ def _upload(tour: Tour) -> None:
     request = Request("POST", "/settings/import", headers, encoded.read())
     tour.send(route_label("POST", request.path), request, "100 customers")
     tour.form("/settings/export", data_set="balances", format="csv")
-
-
-def new_customers() -> bytes:
-    return "\n".join(["Name", *(f"Buyer {secrets.token_hex(5)}" for _ in range(100))]).encode()

@@ -3,32 +3,24 @@
 import re
 import secrets
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import Any
 from urllib.parse import urlencode
 
 import typer
-from fastapi import FastAPI
 from fastapi.routing import iter_route_contexts
 
 from benchmarks.books.shelf import Book
-from benchmarks.client import Client, Reply, Request, http_call, tool_call
+from benchmarks.client import BenchmarkFailed, Client, Refused, Reply, Request, http_call
 from benchmarks.run import Run
-from benchmarks.samples import samples_of
-from cluckwork.app import create_app
 from cluckwork.cli import command_line
-from cluckwork.settings import Settings
+from tests.guards.surface import API, assembled_app
 
 Times = dict[str, list[float]]
-API = "/api/v1"
+REFUSED = "(refused)"
 _NOT_PAGES = (API, "/.well-known", "/openapi", "/healthz", "/readyz", "/metrics", "/oauth")
-_MS_FOR_EACH_READ = 1000
-
-
-@cache
-def app() -> FastAPI:
-    return create_app(Settings(metrics_token="listed"))
+_REPEATS, _MS_FOR_EACH_READ = 3, 500
 
 
 @cache
@@ -36,13 +28,9 @@ def routes() -> list[tuple[str, str, str]]:
     """Each route's name, method and path."""
     return [
         (route.name, method, route.path)
-        for route in iter_route_contexts(app().routes)
+        for route in iter_route_contexts(assembled_app().routes)
         for method in (route.methods or set()) - {"HEAD", "OPTIONS"}
     ]
-
-
-def route_named(name: str) -> tuple[str, str]:
-    return next((method, path) for each, method, path in routes() if each == name)
 
 
 def route_label(method: str, path: str) -> str:
@@ -51,7 +39,7 @@ def route_label(method: str, path: str) -> str:
 
 def surface() -> set[str]:
     return {
-        *(f"tool {name.removeprefix('cluckwork_')}" for name in app().state.tools),
+        *(f"tool {name.removeprefix('cluckwork_')}" for name in assembled_app().state.tools),
         *(route_label(method, path) for _, method, path in routes()),
         *_commands("command", typer.main.get_command(command_line())),
     }
@@ -69,46 +57,61 @@ class Tour:
 
     def __init__(self, run: Run, book: Book, client: Client) -> None:
         self.run, self.book, self.client = run, book, client
-        self.samples = samples_of(book)
-        self.repeats = max(1, run.repeats // 50)
+        self.megabytes = 0.0
         self.times: Times = defaultdict(list)
         self.visited: set[str] = set()
+        self._cookies: dict[str, str] = {}
         self._csrf_token = ""
 
     def note(self, label: str, ms: float, case: str = "") -> None:
         self.visited.add(label)
-        if self.run.wants(full_label := f"{label} {case}".strip()):
+        if self.run.wants(full_label := " ".join(f"{label} {case}".split())):
             self.times[full_label].append(ms)
 
     def send(self, label: str, request: Request, case: str = "") -> Reply:
         reply = self.client.send(request)
         self.note(label, reply.ms, case)
-        if cookie := reply.headers["Set-Cookie"]:
-            self.client.headers["Cookie"] = cookie.partition(";")[0]
+        for cookie in reply.headers.get_all("Set-Cookie", ()):
+            name, _, value = cookie.partition(";")[0].partition("=")
+            self._cookies[name] = value
+            self.client.headers["Cookie"] = "; ".join(map("=".join, self._cookies.items()))
+        if reply.headers.get("Location", "").startswith("/sign-in?"):
+            raise BenchmarkFailed(f"The tour was signed out before {label}.")
         if found := re.search(rb'name="csrf_token" value="([^"]+)"', reply.body):
             self._csrf_token = found[1].decode()
         return reply
 
-    def look(self, label: str, request: Request, case: str = "") -> None:
-        """Repeat a read, but not for long if it is slow."""
-        if self.run.wants(f"{label} {case}"):
-            spent = 0.0
-            for _ in range(self.repeats):
-                if (spent := spent + self.send(label, request, case).ms) > _MS_FOR_EACH_READ:
-                    break
+    def send_first(self, label: str, requests: Iterable[Request], case: str = "") -> Request | None:
+        """Time the first request that is accepted, or else the last refusal."""
+        with self.run.surviving(f"{label} {case}"):
+            for request in requests:
+                try:
+                    self.send(label, request, case)
+                    return request
+                except Refused as refusal:
+                    last = refusal
+            self.note(label, last.ms, f"{case} {REFUSED}")
+        return None
 
-    def write_tool(self, name: str, arguments: dict[str, Any], case: str = "") -> Reply:
-        key = {"idempotency_key": secrets.token_hex(8)}
-        return self.send(f"tool {name}", tool_call(name, arguments | key), case)
+    def look(self, label: str, requests: Iterable[Request], case: str = "") -> None:
+        """Repeat what changes nothing, but not for long if it is slow."""
+        if self.run.wants(f"{label} {case}") and (
+            request := self.send_first(label, requests, case)
+        ):
+            for _ in range(_REPEATS - 1):
+                if self.send(label, request, case).ms > _MS_FOR_EACH_READ:
+                    break
 
     def http(self, method: str, path: str, id: object = None, /, **fields: Any) -> Reply:
         return self.send(route_label(method, path), http_call(method, filled(path, id), fields))
 
     def form(self, path: str, id: object = None, query: str = "", /, **fields: Any) -> Reply:
-        body = urlencode(fields | self.form_secrets(), doseq=True).encode()
-        headers = {"Content-Type": "application/x-www-form-urlencoded"}
-        request = Request("POST", filled(path, id) + query, headers, body)
+        request = self.form_request(filled(path, id) + query, fields)
         return self.send(route_label("POST", path), request)
+
+    def form_request(self, address: str, fields: dict[str, Any]) -> Request:
+        body = urlencode(fields | self.form_secrets(), doseq=True).encode()
+        return Request("POST", address, {"Content-Type": "application/x-www-form-urlencoded"}, body)
 
     def form_secrets(self) -> dict[str, str]:
         return {"csrf_token": self._csrf_token, "form_key": secrets.token_hex(8)}

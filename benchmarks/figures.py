@@ -1,9 +1,9 @@
-"""Figures as Markdown, ready for docs/performance.md."""
+"""How figures, verdicts and the machine are written."""
 
 import os
 import platform
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 from statistics import median, quantiles
@@ -11,13 +11,6 @@ from statistics import median, quantiles
 import psutil
 
 from benchmarks.books.shelf import Shelf, query
-
-
-def show_table(title: str, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """Each row is printed as it arrives."""
-    print(f"\n### {title}\n\n| {' | '.join(columns)} |\n|{'---|' * len(columns)}", flush=True)
-    for row in rows:
-        print(f"| {' | '.join(map(str, row))} |", flush=True)
 
 
 def figure(value: float) -> str:
@@ -51,10 +44,13 @@ def hardware(shelf: Shelf) -> str:
     cpu_info = Path("/proc/cpuinfo")
     model = cpu_info.exists() and re.search(r"model name\s*: (.+)", cpu_info.read_text())
     postgres = query(shelf.server_url, "SHOW server_version")[0][0].split()[0]
+    large = shelf.plans["large"].farms[0]
     libraries = ", ".join(f"{name} {version(name)}" for name in ("mcp", "fastapi", "sqlalchemy"))
     return (
-        f"{os.cpu_count()} cores of {model[1] if model else platform.machine()}, "
+        f"Measured on {os.cpu_count()} cores of {model[1] if model else platform.machine()}, "
         f"{psutil.virtual_memory().total / 2**30:.0f} GiB, {platform.system()}, "
-        f"load average {os.getloadavg()[0]:.1f} at the start. "
-        f"Python {platform.python_version()}, Postgres {postgres}, {libraries}."
+        f"load average {os.getloadavg()[0]:.1f} at the start.\n"
+        f"Python {platform.python_version()}, Postgres {postgres}, {libraries}.\n"
+        f"The large farm has {large.customers:,} customers, {large.orders:,} orders and "
+        f"{large.flocks} flocks."
     )

@@ -4,43 +4,42 @@ import random
 from statistics import median
 
 from benchmarks import workloads
-from benchmarks.client import NEW_PROTOCOL, PROTOCOLS, Client, tool_call
-from benchmarks.load import CONNECTIONS, FRESH_KEY, Load, apply
+from benchmarks.client import NEW_PROTOCOL, PROTOCOLS, Client, tool_call, tools_list
+from benchmarks.figures import at_most, figure, spread
+from benchmarks.load import FRESH_KEY, Load, apply
 from benchmarks.run import Run
 from benchmarks.samples import Samples, last_year, samples_of
 from benchmarks.servers import serving
-from benchmarks.tables import at_most, figure, show_table, spread
 
-_RESTARTS = 5
+_RESTARTS = 3
 # Writes change the pages, so a reply is checked for success alone: a tool's, or a REST page's.
 _SUCCESS = [b'"structuredContent":{', b'{"items":[']
 
 
-def restart(run: Run) -> None:
-    seconds = []
+def memory_and_restart(run: Run) -> None:
     with run.shelf.copy("large") as book:
+        with serving(book) as server:
+            at_start = server.megabytes()
+            with server.client() as client:
+                client.send(tools_list())
+                load = _mixed_load(client, samples_of(book))
+            calls = apply(load, server, run.memory_seconds / 2).calls
+            halfway = server.megabytes()
+            calls += apply(load, server, run.memory_seconds / 2).calls
+            at_end = server.megabytes()
+        seconds = []
         for _ in range(_RESTARTS):
             with serving(book) as server:
                 seconds.append(server.ready_seconds)
-    row = [spread(seconds), at_most(median(seconds), 2, 3)]
-    show_table("Seconds from `cluckwork serve` to ready", ["Time", "Target"], [row])
-
-
-def memory(run: Run) -> None:
-    with run.shelf.copy("large") as book, serving(book) as server:
-        at_start = server.megabytes()
-        with server.client() as client:
-            load = _mixed_load(client, samples_of(book))
-        calls = apply(load, server, run.memory_seconds / 2).calls
-        halfway = server.megabytes()
-        calls += apply(load, server, run.memory_seconds / 2).calls
-        at_end = server.megabytes()
-    show_table(
-        f"A worker's megabytes over {run.memory_seconds:g} seconds of mixed load "
-        f"at {CONNECTIONS} connections",
-        ["Calls", "At the start", "Halfway", "At the end", "Target"],
-        [[f"{calls:,}", *map(figure, (at_start, halfway, at_end)), at_most(at_end, 120, 160)]],
-    )
+    rows = [
+        [
+            f"Megabytes at the start, halfway and after {calls:,} mixed calls",
+            ", ".join(map(figure, (at_start, halfway, at_end))),
+            at_most(at_end, 130, 160),
+        ],
+        ["Seconds from `cluckwork serve` to ready", spread(seconds), at_most(median(seconds), 2)],
+    ]
+    run.report.table("worker", "A worker", ["What", "Measured", "Target"], rows)
 
 
 def _mixed_load(client: Client, samples: Samples) -> Load:
@@ -48,7 +47,7 @@ def _mixed_load(client: Client, samples: Samples) -> Load:
         "read_statement": [({"customer": id}, 1) for id in samples.buyers[:10]],
         "read_sales_summary": [(last_year(), 1)],
         "read_production": [(last_year(), 1)],
-        "read_stock": [({}, 1)],
+        **{f"read_{each}": [({}, 1)] for each in ("stock", "today", "cash", "deliveries")},
         "list_egg_lots": [({}, 5)],
         "list_daily_entries": [({}, 5)],
     }
