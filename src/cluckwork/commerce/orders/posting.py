@@ -71,11 +71,12 @@ async def post(tx: Tx, orders: Sequence[Unsaved]) -> list[records.Order]:
 
     new = [order.id for order in orders if not order.stored]
     has_rates = await _insert(tx, [rows[id] for id in new])
-    await tx.insert(tables.order_lines, [line for id in new for line in lines[id]])
-    for order in orders:
-        if order.stored:
-            await _rewrite(tx, rows[order.id], lines[order.id])
-    await _charge(tx, orders, rows)
+    async with tx.writing_together():
+        await tx.insert(tables.order_lines, [line for id in new for line in lines[id]])
+        for order in orders:
+            if order.stored:
+                await _rewrite(tx, rows[order.id], lines[order.id])
+        await _charge(tx, orders, rows)
     await _move_crates(tx, orders)
     for order in sales:
         await drawing.draw(

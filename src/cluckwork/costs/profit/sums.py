@@ -10,10 +10,10 @@ from cluckwork.core.periods import Period
 from cluckwork.core.transaction import Tx
 
 _DAYS = "BETWEEN :previous_from AND :date_to"
-# Null stands for the whole of the period before.
+# Null stands for the whole of the period before. Only a report by month splits its own period.
 _MONTH = """
-    CASE WHEN day >= :date_from THEN CAST(date_trunc('month', CAST(day AS timestamp)) AS date) END
-    AS month
+    CASE WHEN day < :date_from THEN NULL WHEN :group_by <> 'month' THEN CAST(:date_from AS date)
+         ELSE CAST(date_trunc('month', CAST(day AS timestamp)) AS date) END AS month
 """
 _SALES = f"""
     SELECT {_MONTH}, sum(sales) AS sales, sum(write_offs) AS write_offs FROM (
@@ -38,11 +38,11 @@ _COSTS = f"""
                CASE WHEN bought_eggs THEN cost_minor ELSE 0 END AS bought_eggs
         FROM (SELECT *, counts_on AS day FROM expense_parts) p WHERE farm_id = :farm AND day {_DAYS}
         UNION ALL
-        SELECT month, (SELECT category_id FROM expense_lines WHERE farm_id = :farm AND id = lot_id),
-               flock_id, cost_minor, 0, 0
-        FROM (SELECT {_MONTH}, lot_id, flock_id, sum(cost_minor) AS cost_minor
+        SELECT month, l.category_id, flock_id, cost_minor, 0, 0
+        FROM (SELECT {_MONTH}, lot_id, {_FLOCK}, sum(cost_minor) AS cost_minor
               FROM (SELECT *, counts_on AS day FROM supply_draws) d
-              WHERE farm_id = :farm AND day {_DAYS} GROUP BY 1, 2, 3) by_lot) costs
+              WHERE farm_id = :farm AND day {_DAYS} GROUP BY 1, 2, 3) by_lot
+        JOIN expense_lines l ON l.farm_id = :farm AND l.id = lot_id) costs
     JOIN expense_categories c ON c.farm_id = :farm AND c.id = category_id
     GROUP BY 1, 2, 3
 """

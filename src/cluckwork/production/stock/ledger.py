@@ -107,8 +107,9 @@ async def move(tx: Tx, movements: Sequence[Movement]) -> None:
         # Eggs in before eggs out, so that no lot dips below zero on the way.
         for each in sorted(movements, key=lambda each: each.change < 0)
     ]
-    await tx.execute_many(_MOVE, rows)
-    await _adjust_levels(tx, [(m.event.grade_id, m.withheld, m.change) for m in movements])
+    async with tx.writing_together():
+        await tx.execute_many(_MOVE, rows)
+        await _adjust_levels(tx, [(m.event.grade_id, m.withheld, m.change) for m in movements])
 
 
 async def switch_withheld(tx: Tx, lots: Sequence[Holding]) -> None:
