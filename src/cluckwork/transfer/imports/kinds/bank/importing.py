@@ -3,9 +3,11 @@
 from datetime import timedelta
 from decimal import Decimal
 
+from pydantic import TypeAdapter
+
 from cluckwork.commerce.cashbook.accounts import BANK, money_accounts
 from cluckwork.core.access import COSTS_READ, COSTS_WRITE
-from cluckwork.core.inputs import EARLIEST
+from cluckwork.core.inputs import EARLIEST, Ref
 from cluckwork.core.messages import msg, plural_msg
 from cluckwork.core.transaction import Tx
 from cluckwork.costs.bank import storing, text
@@ -30,12 +32,14 @@ _NOT_BOOKED = {
     "reverted",
     "expired",
 }
+_NAME_OR_ID: TypeAdapter[Ref] = TypeAdapter(Ref)
 _TEXTS = ("reference", "payer", "description")
 
 
 async def _run(job: Job[BankRow]) -> None:
     tx, table = job.tx, job.table
-    account = await money_accounts.find_active(tx, job.options.account or BANK)
+    named = _NAME_OR_ID.validate_python(job.options.account or BANK)
+    account = await money_accounts.find_active(tx, named)
     rows = [row for row in job.live_rows() if row.outcome not in _NOT_BOOKED]
     if len(rows) > MAX_LINES:
         too_many = msg("A statement may have {most} lines. Split it.", most=MAX_LINES)
