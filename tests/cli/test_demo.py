@@ -81,6 +81,9 @@ async def test_a_year_of_work_is_not_held_and_shows_each_feature(data_dir):
         assert len(await items("list_standing_orders")) == 5
         assert len(await items("list_prices", customer="Prairie Wholesale")) >= 5
 
+        assert 3 <= len(await items("list_bank_lines", status="open")) <= 7
+        assert len(await items("list_bank_lines", status="matched")) >= 10
+
         totals = (await owner.tool("read_profit", **year))["totals"]
         assert 0.05 < amount(totals["profit"]) / amount(totals["sales"]) < 0.3
         assert all(amount(each["balance"]) > 0 for each in await items("read_cash"))
@@ -139,8 +142,12 @@ async def test_the_demo_serves_what_it_prints_and_is_current_weeks_later(
         assert [entry["total_eggs"] for entry in entries].count(7) == 1
         assert str(ctx.farm.closed_through) >= since
 
-        sold = await owner.get(
-            "/sales", customer="Corner Shop", date_from=since, status="confirmed"
+        sold = await owner.tool(
+            "list_sales_orders",
+            limit=50,
+            customer="Corner Shop",
+            date_from=since,
+            status="confirmed",
         )
         assert len({order["order_date"] for order in sold["items"]}) == len(sold["items"]) == 6 * 4
         deliveries = await owner.tool("read_deliveries")

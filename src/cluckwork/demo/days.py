@@ -6,21 +6,21 @@ from cluckwork.commerce.deliveries import drafting
 from cluckwork.core.context import Context
 from cluckwork.core.errors import Refusal
 from cluckwork.core.transaction import transaction
-from cluckwork.demo import collecting, hens, selling, spending
+from cluckwork.demo import collecting, hens, selling, spending, statement
 from cluckwork.demo.day import Day
+
+_PARTS = (
+    spending.steps,
+    hens.steps,
+    selling.steps,
+    collecting.steps,
+    spending.cashing_up,
+    statement.steps,
+)
 
 
 async def live(day: Day) -> None:
-    for step in chain.from_iterable(
-        part(day)
-        for part in (
-            spending.steps,
-            hens.steps,
-            selling.steps,
-            collecting.steps,
-            spending.cashing_up,
-        )
-    ):
+    for step in chain.from_iterable(part(day) for part in _PARTS):
         try:
             await step
         except Refusal:
