@@ -63,7 +63,7 @@ class Outcome:
 
     @property
     def stored_wrongly(self) -> bool:
-        return any(self.request.changes.get(name) != now for name, now in self.changes.items())
+        return bool(self.changes) and self.changes != self.request.changes
 
 
 async def attempt(stage: Stage, request: Request, assistant: Assistant) -> Outcome:

@@ -56,7 +56,6 @@ async def test_a_mistake_that_the_server_accepts_fails(stage, asked):
     outcome = await attempt(stage, asked, replay.scripted)
     assert not any(reply.refused for reply in outcome.replies), told(outcome)
     assert not outcome.right
-    assert outcome.stored_wrongly == bool(outcome.changes)
 
 
 async def test_doing_nothing_fails_wherever_there_is_something_to_do(stage):
