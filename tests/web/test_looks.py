@@ -55,6 +55,10 @@ BROKEN_UNDER_LARGE_TEXT = """() => {
   }
   return broken;
 }"""
+# A table that scrolls sideways hides the end of its figures: 17 reads as 1.
+CUT_OFF = """() => [...document.querySelectorAll(".card:has(table)")]
+  .filter((card) => card.scrollWidth > card.clientWidth && !/WideWide|@/.test(card.textContent))
+  .map((card) => `cut off: ${card.querySelector("tr").innerText}`)"""
 TOO_WIDE = "() => document.documentElement.scrollWidth > innerWidth ? ['too wide'] : []"
 WITHOUT_A_LINK = ["/sign-in", "/sign-in/code", "/sign-in/forgot", "/search?q=Wide"]
 REFUSED = ["/orders?customer=Wide", "/orders?date_from=soon"]
@@ -93,13 +97,13 @@ async def problems_on(page, paths, *checks):
 
 async def test_every_page_passes_axe_and_fits_a_phone_with_large_text_too(site, open_as_owner):
     page = await open_as_owner(site.farm, viewport=PHONE)
-    checks = AXE, TOO_WIDE, SMALL_TARGETS, BROKEN_UNDER_LARGE_TEXT, TOO_WIDE
+    checks = AXE, TOO_WIDE, SMALL_TARGETS, BROKEN_UNDER_LARGE_TEXT, TOO_WIDE, CUT_OFF
     assert await problems_on(page, layouts(site.pages), *checks) == {}
 
 
 async def test_every_page_fits_a_phone_in_spanish(site, open_as_owner):
     page = await open_as_owner(site.farm, "es", viewport=PHONE)
-    checks = f"() => {{ {UNFOLD} return [] }}", TOO_WIDE, BROKEN_UNDER_LARGE_TEXT, TOO_WIDE
+    checks = f"() => {{ {UNFOLD} return [] }}", TOO_WIDE, BROKEN_UNDER_LARGE_TEXT, TOO_WIDE, CUT_OFF
     assert await problems_on(page, layouts(site.pages), *checks) == {}
 
 
