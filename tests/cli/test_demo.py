@@ -105,6 +105,8 @@ async def test_default_replies_are_small(data_dir):
         for tool in (await owner.rpc("tools/list")).json()["result"]["tools"]:
             if tool["annotations"]["readOnlyHint"]:
                 arguments = {name: needed[name] for name in tool["inputSchema"].get("required", ())}
+                if tool["name"] == "cluckwork_trace_eggs":
+                    arguments["flock"] = "House 1"
                 call = {"name": tool["name"], "arguments": arguments}
                 result = (await owner.rpc("tools/call", call)).json()["result"]
                 assert not result.get("isError"), result
