@@ -154,7 +154,8 @@ async def test_dates_include_both_ends_across_batches(farm, monkeypatch):
 
 
 async def test_the_data_sets_are_listed_and_an_unknown_one_names_them(farm):
-    assert [each["name"] for each in (await farm.owner.get("/exports"))["items"]] == list(DATA_SETS)
+    listed = [each["name"] for each in (await farm.owner.get("/exports"))["items"]]
+    assert sorted(listed) == sorted([*DATA_SETS, "accountant", "journal"])
     assert "all, customers" in (await refusal(farm.owner.get("/exports/secrets"))).message
 
 

@@ -86,6 +86,19 @@ async def test_what_could_be_either_is_asked_and_each_answer_is_right(farm, head
         assert figures(summary)["invoiced"] == total
 
 
+async def test_an_amount_due_beside_a_payment_is_asked_about(farm):
+    file = invoice("Amount Due,Paid", "100,40")
+    assert list(await problems(farm, "invoices", file)) == [(2, "Amount Due")]
+    for field, left in (("total", "60.00"), ("amount_due", "100.00")):
+        summary = await load(farm, "invoices", file, map=f"{field}=Amount Due", dry_run=True)
+        assert figures(summary)["owed"] == left
+
+
+async def test_a_heading_of_another_kind_is_no_customer(farm):
+    file = ",Date,Customer,Amount\nEggs,,,\n,2024-01-05,Ed,5\n,2024-01-06,,5\n"
+    assert list(await problems(farm, "invoices", file)) == [(4, "Customer")]
+
+
 async def test_a_fraction_under_a_percentage_is_not_guessed(farm):
     (cause,) = (
         await problems(farm, "invoices", invoice("Qty,Price,Discount %", "4,25,0.1"))

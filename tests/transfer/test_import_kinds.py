@@ -50,6 +50,7 @@ async def test_costs_need_their_scopes(farm):
     client = await farm.client("owner", ["farm:read", "farm:manage"])
     for call in (load(farm, "expenses", EXPENSES, client=client), client.get("/exports/expenses")):
         assert (await refusal(call)).code == "insufficient_scope"
+    assert "186.00" not in (await client.request("GET", "/audit")).text
     assert (await client.get("/past-imports"))["items"] == []
     assert "expenses" not in [each["name"] for each in (await client.get("/exports"))["items"]]
     assert b"expenses.csv" not in (await client.request("GET", "/exports/all")).content

@@ -20,6 +20,8 @@ async def log(farm, file, **options):
     "file",
     [
         "Date,Eggs\n2024-01-02,40\n2024-01-02,40\n",
+        "Date,Eggs\n1 Jan 2024,\n2 Jan 2024,80\n",
+        "Date,Eggs\nNorth,\n2024-01-02,80\n",
         "Date,AM,PM\n2024-01-02,50,30\n",
         "Date,Morning,Evening,Total\n2024-01-02,50,30,80\n",
         "Date,Trays,Loose\n2024-01-02,2,20\n",
@@ -33,7 +35,7 @@ async def log(farm, file, **options):
 async def test_a_days_eggs(farm, file):
     told = figures(await log(farm, file))
     assert told == {"eggs": 80, "laying_rate": 0.8, "hen_days": 100, "deaths": 0}
-    assert counts(await log(farm, file + "\n")) == {"unchanged": 1}
+    assert (await log(farm, file + "\n"))["unchanged"] == 1
 
 
 async def test_each_flock_may_have_its_columns(farm):

@@ -111,7 +111,7 @@ def test_three_decimals_are_the_plain_spelling_of_dinars():
 
 def test_eggs_have_no_fractions_so_a_mark_in_a_count_is_for_thousands():
     assert read(Holds.COUNT, "1,204", "1,000", "-") == [1204, 1000, 0]
-    assert read(Holds.COUNT, "1.204") == [1204]
+    assert read(Holds.COUNT, "1.204") == read(Holds.COUNT, "1.204E+03") == [1204]
     with pytest.raises(UnclearColumn):
         read(Holds.COUNT, "12.000")
 

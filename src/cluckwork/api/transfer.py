@@ -10,7 +10,7 @@ from cluckwork.api.routing import Ctx, RestRoute, WriteCtx, rest_router
 from cluckwork.core.access import ADMIN_ONLY, FARM_MANAGE, FARM_READ, OWNER_ONLY
 from cluckwork.core.disk import refusing_when_full
 from cluckwork.core.errors import Invalid
-from cluckwork.core.inputs import Day, Name
+from cluckwork.core.inputs import Day, Name, Ref
 from cluckwork.core.messages import msg
 from cluckwork.core.paging import Page, PageQuery
 from cluckwork.http.access import role, scope
@@ -64,7 +64,7 @@ async def _options(
     decimal: Annotated[DecimalMark | None, _option("decimal")] = None,
     sheet: Annotated[Name | None, _option("sheet")] = None,
     flock: Annotated[Name | None, _option("flock")] = None,
-    account: Annotated[Name | None, _option("account")] = None,
+    account: Annotated[Ref | None, _option("account")] = None,
     as_of: Annotated[Day | None, _option("as_of")] = None,
     repeats: Annotated[Repeats | None, _option("repeats")] = None,
 ) -> imports.ImportOptions:

@@ -7,6 +7,7 @@ from functools import partial
 from cluckwork.core.data_sets import DataSet
 from cluckwork.core.messages import msg
 from cluckwork.core.transaction import Tx
+from cluckwork.oversight import trail
 from cluckwork.oversight.kinds import AUDITED_KINDS
 from cluckwork.production.grades import grades
 from cluckwork.transfer.exports.definition import SEVERAL_TABLES, Export, ExportOptions, Output
@@ -28,6 +29,7 @@ async def _write(data_set: DataSet, tx: Tx, options: ExportOptions, out: Output)
         "timezone": tx.farm.timezone,
         "date_from": options.date_from,
         "date_to": options.date_to,
+        "hidden": trail.hidden_kinds(tx.caller),
         "as_of": options.date_to or tx.today,
         **{key: grade.id for key, grade in graded.items()},
     }

@@ -49,7 +49,10 @@ _DONE = """
 class Journal:
     """The entries of the import that is running."""
 
-    def __init__(self, tx: Tx, kind: str, sha256: str, options: ImportOptions) -> None:
+    def __init__(
+        self, tx: Tx, kind: str, sha256: str, options: ImportOptions, *, audits_totals: bool
+    ) -> None:
+        self._audits_totals = audits_totals  # Not every reader of the trail may see costs.
         self.id = clock.new_id()
         self._tx = tx
         self._file: dict[str, Any] = {"kind": kind, "sha256": sha256}
@@ -88,7 +91,8 @@ class Journal:
             row = {"id": self.id, "user_name": self._tx.caller.name, **self._file, **counts}
             await self._tx.insert(imports, [row])
         if summary.created or summary.updated:
-            shown = {"kind": summary.kind, "totals": summary.totals, "sha256": self._file["sha256"]}
+            shown = {"kind": summary.kind, "sha256": self._file["sha256"]}
+            shown |= {"totals": summary.totals} if self._audits_totals else {}
             self._tx.audit("import", self.id, "imported", after=counts | shown)
 
 

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
-from cluckwork.core.inputs import AnyCase, Day, Input, Name
+from cluckwork.core.inputs import AnyCase, Day, Input, Name, Ref
 from cluckwork.core.messages import Message, Remedy, msg
 from cluckwork.transfer.reading.cells import MAX_COLUMNS
 
@@ -41,7 +41,7 @@ class ImportOptions(Input):
     sheet: Name | None = None
     flock: Name | None = None
     ignore: Titles = Field(default_factory=list)
-    account: Name | None = None
+    account: Ref | None = None
     as_of: Day | None = None
     repeats: Repeats | None = None
 

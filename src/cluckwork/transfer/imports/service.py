@@ -10,7 +10,7 @@ from uuid import UUID
 from weakref import WeakKeyDictionary
 from zoneinfo import ZoneInfo
 
-from cluckwork.core.access import ADMIN_ONLY
+from cluckwork.core.access import ADMIN_ONLY, FARM_READ
 from cluckwork.core.context import Context
 from cluckwork.core.discovery import declared
 from cluckwork.core.errors import Unavailable
@@ -77,7 +77,7 @@ async def import_file(
     async def store(tx: Tx, sha256: str, options: ImportOptions) -> ImportSummary:
         await tx.advisory_lock("import")  # Or two runs of one file could each find its rows new.
         tx.holds_unusual = tx.holds_duplicates = False  # An import lists and matches instead.
-        journal = Journal(tx, kind, sha256, options)
+        journal = Journal(tx, kind, sha256, options, audits_totals=importer.read_scope is FARM_READ)
         job = Job(
             tx,
             table,

@@ -57,8 +57,8 @@ class Claim:
     key: int  # What the caller knows it by.
     line: int
     content: Content
-    # Where both have a value and they differ, a mark casts doubt and an identity rules it out.
-    marks: Mapping[str, object] = field(default_factory=dict)
+    # Where both have a value and they differ, the first cast doubt and the second rule it out.
+    distinguishing: Mapping[str, object] = field(default_factory=dict)
     identities: Mapping[str, object] = field(default_factory=dict)
     lacking: str | None = None  # A column that the record must have empty.
 
@@ -80,11 +80,11 @@ async def match(
 
     def is_sure(claim: Claim, twin: _Twin) -> bool:
         if twin.row["day"] != claim.content.day:
-            reference = claim.marks.get("reference")
+            reference = claim.distinguishing.get("reference")
             return bool(reference and reference == twin.row["reference"])
         if twin.code and twin.code == claim.identities.get("code"):
             return True
-        if any(_differ(value, twin.row[name]) for name, value in claim.marks.items()):
+        if any(_differ(value, twin.row[name]) for name, value in claim.distinguishing.items()):
             return False
         if twin.imports:
             return not contained.isdisjoint(twin.imports)

@@ -10,6 +10,7 @@ from cluckwork.core.messages import msg
 from cluckwork.transfer import words
 from cluckwork.transfer.reading.cells import NOT_CALCULATED, Cell
 from cluckwork.transfer.reading.columns import Column
+from cluckwork.transfer.reading.dates import is_date
 from cluckwork.transfer.reading.headers import Header
 
 MAX_ROWS = 500_000
@@ -81,6 +82,7 @@ class Body:
         self._grouped_by = next((column.field for column in self.columns if column.heading), None)
         self._own_column = header.positions.get(self._grouped_by or "", [None])[0]
         self._open_headings: list[str] = []
+        self._other_headings: set[str] = set()  # Of groups by something else, such as age.
         self.headings: list[Cell] = []  # The one that each record stands under.
         self._waiting: list[_Lone] = []
         self._last: list[Cell] = []
@@ -124,7 +126,7 @@ class Body:
             if len(samples) < _MAX_SAMPLES:
                 samples[row[at]] = None
         heading = self._open_headings[-1] if self._open_headings else ""
-        self.headings.append(heading and ("" if _AGING_GROUP.fullmatch(heading) else heading))
+        self.headings.append("" if heading in self._other_headings else heading)
         self.lines.append(line)
         self._last = row
 
@@ -132,7 +134,9 @@ class Body:
         return (
             self._grouped_by is not None
             and isinstance(cell, str)
+            and row.index(cell) <= min(self.cells, default=0)
             and any(map(str.isalpha, cell))
+            and not is_date(cell)
             and not (_OTHER_SEPARATOR.search(cell) or is_total(cell) or _PRINTED_AT.search(cell))
             and len(self._waiting) < _MAX_SAMPLES
         )
@@ -144,6 +148,8 @@ class Body:
             ahead = lone.position not in self.cells or _AGING_GROUP.fullmatch(lone.text)
             if ahead or (following and (own is None or following[own] == "")):
                 self._open_headings.append(lone.text)
+                if _AGING_GROUP.fullmatch(lone.text) or own not in (None, lone.position):
+                    self._other_headings.add(lone.text)
                 self.heading_lines.append(lone.line)
             else:
                 self._keep(lone.line, lone.row)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 from contextlib import suppress
-from datetime import date, datetime, timedelta, tzinfo
+from datetime import UTC, date, datetime, timedelta, tzinfo
 from functools import cache
 
 from babel.dates import get_month_names
@@ -64,6 +64,10 @@ def read_dates(
             msg("{cell} is not {wanted}. Write it like 2024-01-31.", cell=show(cell), wanted=wanted)
         )
     return results
+
+
+def is_date(cell: Cell) -> bool:
+    return bool(_readings(cell, UTC))
 
 
 def proven_order(cells: Collection[Cell], zone: tzinfo) -> str | None:

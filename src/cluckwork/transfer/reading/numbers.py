@@ -118,6 +118,8 @@ def _readings(digits: str) -> dict[str, Decimal]:
     for style, pattern in _STYLES.items():
         if unsigned and (match := pattern.fullmatch(unsigned)):
             whole, fraction, exponent = match.groups("")
+            if exponent and not whole.isdecimal() and whole:  # Nobody groups a mantissa.
+                continue
             whole = "".join(filter(str.isdecimal, whole))
             found[style] = Decimal(f"{minus}{whole}.{fraction}{exponent}")
             if len(fraction) > _MOST_DECIMALS_TYPED:

@@ -73,26 +73,3 @@ each("[data-eggs-counted]", (total) => {
   total.parentElement.hidden = false;
   count();
 });
-
-// A new page would forget the chosen file between its preview and its import.
-each("[data-in-place]", (form) => {
-  const outcome = document.getElementById("outcome");
-  form.onchange = () => each(":scope > :not(input)", (stale) => stale.remove(), outcome);
-  form.onsubmit = async (event) => {
-    event.preventDefault();
-    const body = new FormData(form, event.submitter);
-    const progress = Object.assign(document.createElement("p"), { className: "notice" });
-    form.onchange();
-    outcome.append(progress);
-    progress.textContent = texts.reading;
-    const html = await fetch(location.pathname, { method: "POST", body })
-      .then((reply) => reply.text())
-      .catch(() => "");
-    const page = new DOMParser().parseFromString(html, "text/html");
-    const answer = page.getElementById("outcome");
-    if (answer) return outcome.replaceChildren(...answer.children);
-    progress.classList.add("bad");
-    progress.textContent =
-      page.querySelector("[role=alert]")?.textContent ?? texts.notArrived;
-  };
-});

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import islice
 from typing import Annotated
 
 from cluckwork.core.inputs import Day, Name, Text
@@ -132,6 +133,7 @@ def interpret(job: Job[InvoiceRow]) -> None:
         if row.is_paid and row.status in (None, "issued"):
             row.status = "paid" if row.is_paid == "yes" else "unpaid"
     _refuse_paid_marks(job)
+    _ask_what_is_due(job)
     if is_ledger:
         return
     # No column can change what the file itself says an invoice comes to, or what is left of it.
@@ -197,6 +199,23 @@ def _is_running_total(rows: list[InvoiceRow]) -> bool:
             return False
         ran, last = ran or row.amount_due != amount, row.amount_due
     return ran
+
+
+def _ask_what_is_due(job: Job[InvoiceRow]) -> None:
+    """Beside a paid amount and no other, Amount Due may be before that payment or after it."""
+    title = job.titles.get("amount_due", "")
+    vague = words.key(title) in words.keys("due_before_or_after") and not job.is_mapped(
+        "amount_due"
+    )
+    if vague and job.titles.keys().isdisjoint(["amount", "subtotal", "total", "unit_price"]):
+        for row in islice((row for row in job.rows if row.amount_paid and row.amount_due), 1):
+            job.problems.add(
+                row.line,
+                "amount_due",
+                msg("It may be the invoice's whole amount, or what is left after the payment."),
+                mapping(msg("If it is the whole amount"), "total", title),
+                mapping(msg("If it is what is left"), "amount_due", title),
+            )
 
 
 def _refuse_paid_marks(job: Job[InvoiceRow]) -> None:

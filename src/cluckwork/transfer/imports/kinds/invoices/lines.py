@@ -19,9 +19,9 @@ from cluckwork.db.connection import Row
 from cluckwork.production.units import units
 from cluckwork.transfer.imports.directory import Directory, Mention
 from cluckwork.transfer.imports.job import Job
-from cluckwork.transfer.imports.kinds.invoices.arithmetic import Way
 from cluckwork.transfer.imports.kinds.invoices.columns import InvoiceRow
 from cluckwork.transfer.imports.kinds.invoices.documents import Document
+from cluckwork.transfer.imports.kinds.invoices.ways import Way
 from cluckwork.transfer.reading.problems import bad_cell, blaming
 
 NO_PRODUCT = "Invoice amount"

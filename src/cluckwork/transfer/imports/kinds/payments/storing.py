@@ -237,7 +237,7 @@ def _claim(job: Job[Any], at: int, new: _New) -> twins.Claim:
         key=at,
         line=row.line,
         content=new.content,
-        marks={"reference": row.reference, "method": METHOD_OF.get(row.method)},
+        distinguishing={"reference": row.reference, "method": METHOD_OF.get(row.method)},
         identities={
             "order_id": new.order and new.order[0],
             "code": _code(row),

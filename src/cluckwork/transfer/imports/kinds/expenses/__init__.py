@@ -1,0 +1,1 @@
+"""Expenses: paid at once, paid later, or still a bill."""
