@@ -1,5 +1,7 @@
 """Only an owner or manager, through a token with the scope, learns a cost."""
 
+import re
+
 import pytest
 
 from cluckwork.core.access import SCOPES
@@ -73,3 +75,28 @@ async def test_a_workers_pages_show_quantities_and_no_cost(costly, visit):
         html = (await worker.get(path)).text
         assert ("900" in html, "652.23" in html) == (True, False)
     assert "652.23" in (await (await visit(costly.owner)).get("/supplies")).text
+
+
+async def test_a_token_that_may_only_write_is_told_no_figure_but_its_own(office):
+    await office.bill("7391.37", -1)
+    await office.buy(1000, "4813.59", -1, paid_by="bank_transfer")
+    await office.move("count", "8642.97")
+    paid = {"supplier": "Valley Mill", "method": "bank_transfer"}
+    probes = [
+        ("save_suppliers", {"items": [{"name": "Valley Mill"}]}),
+        ("pay_supplier", paid | {"amount": "1"}),
+        ("pay_supplier", paid | {"amount": "99999"}),
+        ("record_cash_movement", {"kind": "count", "amount": "0", "allow_unusual": True}),
+        ("record_cash_movement", {"kind": "drawing", "amount": "99999"}),
+        ("record_expense", {"category": "Repairs", "amount": "1"}),
+        ("record_expense", {"lines": [{"supply": "Mash", "quantity": 1000, "amount": "1"}]}),
+    ]
+
+    async def told_figures(client):
+        preview = {"idempotency_key": "k", "dry_run": True}
+        replies = [await call_tool(client, f"cluckwork_{n}", a | preview) for n, a in probes]
+        return [bool(re.search(r"739[01]\.37|4813\.59|8642\.97", each.text)) for each in replies]
+
+    writer = await office.farm.client("owner", ("farm:read", "costs:write"))
+    assert await told_figures(office.owner) == [True] * len(probes)
+    assert await told_figures(writer) == [False] * len(probes)

@@ -50,7 +50,7 @@ class Supplier:
     tax_number: str | None
     note: str | None
     payment_terms_days: int | None
-    owed: Money  # Negative when the farm has paid ahead.
+    owed: Money | None  # Negative when the farm has paid ahead. Null without `costs:read`.
     status: Status
     version: int
 
@@ -75,7 +75,8 @@ class Suppliers(NamedRecords[Supplier]):
     def show(self, tx: Tx, row: Row) -> Supplier:
         access.require_role(tx)
         stored = {name: row[name] for name in Supplier.__dataclass_fields__ if name != "owed"}
-        return Supplier(**stored, owed=tx.money(row["owed_minor"]))
+        owed = tx.money(row["owed_minor"]) if access.sees_costs(tx) else None
+        return Supplier(**stored, owed=owed)
 
     async def find_or_add(self, tx: Tx, ref: Ref) -> Row:
         """A first purchase names a new supplier. One that is nearly another's name is held."""

@@ -79,11 +79,12 @@ async def _hold_unusual(tx: Tx, new: posting.Unsaved) -> None:
         account["counted_on"] and held > 0 and (new.kind == "count" or new.amount_minor > held)
     )
     if compared and holds.far_from(new.amount_minor, held):
-        tx.hold(
+        access.hold(
+            tx,
             msg(
                 'This is {amount}, and "{account}" should hold {balance}.',
                 amount=tx.money(new.amount_minor),
                 account=account["name"],
                 balance=tx.money(held),
-            )
+            ),
         )

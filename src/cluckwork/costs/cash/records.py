@@ -61,7 +61,7 @@ class CashMovement:
 
 
 def show(tx: Tx, row: Row) -> CashMovement:
-    expected = row["expected_minor"]
+    expected = row["expected_minor"] if access.sees_costs(tx) else None
     return CashMovement(
         id=row["id"],
         kind=row["kind"],

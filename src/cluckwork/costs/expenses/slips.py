@@ -5,6 +5,7 @@ from decimal import Decimal
 from cluckwork.core import holds
 from cluckwork.core.messages import msg
 from cluckwork.core.transaction import Tx
+from cluckwork.costs import access
 from cluckwork.costs.expenses.posting import Unsaved
 from cluckwork.db.connection import Row
 from cluckwork.production.supplies.measures import plain
@@ -67,7 +68,8 @@ async def hold_unusual(tx: Tx, new: Unsaved) -> None:
     for line, net_minor in zip(new.lines, new.net_of_lines(), strict=True):
         before = await tx.first(_LOT_BEFORE, supply=line.supply.id, day=new.expense_date)
         if before and _far(net_minor, line.own_quantity, before):
-            tx.hold(
+            access.hold(
+                tx,
                 msg(
                     '{quantity} {unit} of "{name}" would cost {amount}. '
                     "The time before, {quantity_before} {unit} cost {before}.",
@@ -77,7 +79,7 @@ async def hold_unusual(tx: Tx, new: Unsaved) -> None:
                     amount=tx.money(net_minor),
                     quantity_before=plain(before["quantity"]),
                     before=tx.money(before["amount_minor"]),
-                )
+                ),
             )
     if not new.lines:
         await _hold_amount(tx, new)
@@ -96,7 +98,8 @@ async def _hold_amount(tx: Tx, new: Unsaved) -> None:
     if -before["amount_minor"] < new.amount_minor < 0:
         return  # A credit is usually a small part of what it corrects.
     amount, earlier = tx.money(abs(new.amount_minor)), tx.money(before["amount_minor"])
-    tx.hold(
+    access.hold(
+        tx,
         msg(
             "{eggs} eggs would cost {amount}. The time before, {eggs_before} cost {before}.",
             eggs=new.eggs,
@@ -110,7 +113,7 @@ async def _hold_amount(tx: Tx, new: Unsaved) -> None:
             amount=amount,
             category=new.category["name"],
             before=earlier,
-        )
+        ),
     )
 
 

@@ -45,7 +45,7 @@ class NewSupplierPayment(Input):
 
 @dataclass(slots=True)
 class PaidSupplier(SupplierPayment):
-    still_owed: Money  # To the supplier, or on the bill if it has none.
+    still_owed: Money | None  # To the supplier, or on the bill if it has none.
 
 
 async def add(tx: Tx, data: NewSupplierPayment) -> PaidSupplier:
@@ -72,7 +72,8 @@ async def add(tx: Tx, data: NewSupplierPayment) -> PaidSupplier:
     if tx.holds_duplicates:
         await _hold_duplicate(tx, new)
     (payment,) = await posting.post(tx, [new])
-    return extended(payment, PaidSupplier, tx.money(await _still_owed(tx, new)))
+    owed = tx.money(await _still_owed(tx, new))
+    return extended(payment, PaidSupplier, owed if access.sees_costs(tx) else None)
 
 
 pay = writes("supplier_payment.record")(add)
@@ -88,7 +89,7 @@ async def _still_owed(tx: Tx, paid: posting.Unsaved) -> int:
     if owed < 0 and not paid.keep_surplus:
         before = tx.money(max(0, owed + paid.amount_minor))
         text = msg("The farm owes {name} only {owed}.", name=supplier["name"], owed=before)
-        raise Invalid("surplus", text, posting.KEEP_SURPLUS)
+        raise Invalid("surplus", posting.too_much(tx, text), posting.KEEP_SURPLUS)
     return owed
 
 

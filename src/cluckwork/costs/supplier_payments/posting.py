@@ -14,7 +14,7 @@ from cluckwork.core.access import ADMIN_ONLY, COSTS_READ, COSTS_WRITE
 from cluckwork.core.errors import Conflict, Invalid
 from cluckwork.core.inputs import WithReason
 from cluckwork.core.kinds import DELETED, RecordKind, name_in, voiding
-from cluckwork.core.messages import Remedy, msg
+from cluckwork.core.messages import Message, Remedy, msg
 from cluckwork.core.service import writes
 from cluckwork.core.transaction import Tx
 from cluckwork.costs import access, exports, payables
@@ -102,6 +102,12 @@ async def erase(tx: Tx, ids: Sequence[UUID]) -> None:
     await movements.erase(tx, ids)
 
 
+def too_much(tx: Tx, with_figures: Message) -> Message:
+    if access.sees_costs(tx):
+        return with_figures
+    return msg("That is more than is owed. Check the amount and the date.")
+
+
 async def _check_named_bills(tx: Tx, batch: Sequence[Unsaved]) -> None:
     named = [(new, new.expense_id) for new in batch if new.expense_id]
     bills = await expenses.find_all(tx, [id for _, id in named]) if named else []
@@ -112,9 +118,10 @@ async def _check_named_bills(tx: Tx, batch: Sequence[Unsaved]) -> None:
         if bill["supplier_id"] != new.supplier_id:
             raise Invalid("wrong_supplier", msg("That bill is not from this supplier."))
         if new.amount_minor > left[id] and not (new.keep_surplus and new.supplier_id):
+            text = msg("Only {left} is left to pay on that bill.", left=tx.money(max(0, left[id])))
             raise Invalid(
                 "overpayment",
-                msg("Only {left} is left to pay on that bill.", left=tx.money(max(0, left[id]))),
+                too_much(tx, text),
                 *([KEEP_SURPLUS] if new.supplier_id else []),
             )
         left[id] -= new.amount_minor

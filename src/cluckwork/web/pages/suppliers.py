@@ -49,7 +49,7 @@ async def supplier_payment_page(form: RequestForm, id: UUID) -> Response:
 @form_page(router, "/suppliers/{id}/pay", ADMIN_ONLY, COSTS_WRITE)
 async def pay_supplier(form: RequestForm, id: UUID) -> Response:
     supplier = await suppliers.get(form.ctx, id)
-    if exact(supplier.owed) > 0:
+    if supplier.owed and exact(supplier.owed) > 0:
         form.prefill(amount=supplier.owed)
     return await _payment_form(form, "supplier", supplier)
 
