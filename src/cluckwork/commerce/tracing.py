@@ -8,9 +8,8 @@ from uuid import UUID
 from pydantic import Field, model_validator
 
 from cluckwork.commerce import walk_in
-from cluckwork.core.errors import NotFound
+from cluckwork.commerce.orders import finding
 from cluckwork.core.inputs import EARLIEST, LATEST, Dates, Ref
-from cluckwork.core.messages import msg
 from cluckwork.core.paging import Listing, Page, PageQuery
 from cluckwork.core.service import reports
 from cluckwork.core.transaction import Tx
@@ -19,12 +18,6 @@ from cluckwork.db.connection import Row
 from cluckwork.production.flocks import flocks
 from cluckwork.production.stock import ledger, lots
 
-_FIND_ORDER = """
-    SELECT id FROM orders WHERE farm_id = :farm
-      AND (id = :id OR reference = upper(:reference) OR external_reference = :reference
-           OR invoice_number = upper(:reference))
-    ORDER BY reference = upper(:reference) DESC LIMIT 1
-"""
 # A row for each order and lot that it ever drew: what it has of it, or had when it was voided.
 _DRAWN = f"""
     SELECT m.*, o.reference, o.invoice_number, o.order_date,
@@ -172,7 +165,9 @@ async def follow(tx: Tx, query: TraceQuery) -> Trace:
         params["lot"] = (await lots.load(tx, query.lot)).id
         listing, sold, row_type = _LOT_DELIVERIES, _FROM_LOT, Delivery
     else:
-        params |= {"order": await _order_id(tx, query.order), "among": tx.caller.flock_ids}
+        assert query.order
+        order = await finding.find(tx, query.order)
+        params |= {"order": order["id"], "among": tx.caller.flock_ids}
         listing, sold, row_type = _ORIGINS, _TO_ORDER, Origin
 
     def show(tx: Tx, row: Row) -> Delivery | Origin:
@@ -185,11 +180,3 @@ async def follow(tx: Tx, query: TraceQuery) -> Trace:
 
 
 trace = reports(follow)
-
-
-async def _order_id(tx: Tx, ref: Ref | None) -> UUID:
-    id, reference = (ref, None) if isinstance(ref, UUID) else (None, ref)
-    found: UUID | None = await tx.value(_FIND_ORDER, id=id, reference=reference)
-    if found is None:
-        raise NotFound(msg("sales order"))
-    return found

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from uuid import UUID
 
 from cluckwork.commerce import ledger, numbering
+from cluckwork.core.access import SALES_ACCESS
 from cluckwork.core.errors import Conflict, Invalid, NotFound
 from cluckwork.core.inputs import Ref
 from cluckwork.core.messages import all_of, msg
@@ -26,14 +27,21 @@ _BY_NUMBER = f"""
 _INVOICE_NUMBER = re.compile(r"(?:inv(?:oice)?[ -]*|#)?([0-9]{1,12})", re.IGNORECASE)
 
 
+def sees_opening_balances(tx: Tx) -> bool:
+    """One is stored as an order, but its total is what a customer owed."""
+    return tx.may(SALES_ACCESS)
+
+
 async def matching(tx: Tx, ref: Ref) -> list[Row]:
     """The orders that have this id, or this whole number. "42" is also invoice INV-00042."""
     if isinstance(ref, UUID):
-        return await tx.all(_BY_ID, ref=ref)
-    digits = _INVOICE_NUMBER.fullmatch(ref)
-    invoice = digits and numbering.written("invoice", int(digits[1]))
-    rows = await tx.all(_BY_NUMBER, ref=ref, invoice=invoice)
-    return list({row["id"]: row for row in rows}.values())
+        rows = await tx.all(_BY_ID, ref=ref)
+    else:
+        digits = _INVOICE_NUMBER.fullmatch(ref)
+        invoice = digits and numbering.written("invoice", int(digits[1]))
+        rows = await tx.all(_BY_NUMBER, ref=ref, invoice=invoice)
+    seen = {row["id"]: row for row in rows if not row["opening"] or sees_opening_balances(tx)}
+    return list(seen.values())
 
 
 async def find(tx: Tx, ref: Ref) -> Row:
