@@ -1,9 +1,8 @@
 """The maintained figures of customers' accounts, recomputed from the records themselves."""
 
 from cluckwork.commerce.receivables.statement import ALL_ENTRIES
+from cluckwork.core.findings import found_by
 from cluckwork.core.transaction import Tx
-
-MAX_FINDINGS = 100
 
 _BALANCES = f"""
     SELECT c.name || ' (' || c.id || ')' FROM customers c
@@ -113,8 +112,4 @@ _CHECKS = {
 
 
 async def differences(tx: Tx) -> list[str]:
-    return [
-        finding.format(row[0])
-        for finding, query in _CHECKS.items()
-        for row in await tx.all(f"{query} ORDER BY 1 LIMIT {MAX_FINDINGS}")
-    ]
+    return await found_by(tx, _CHECKS)

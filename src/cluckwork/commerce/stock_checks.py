@@ -1,7 +1,7 @@
 """Checking that orders took from stock what their lines say."""
 
+from cluckwork.core.findings import found_by
 from cluckwork.core.transaction import Tx
-from cluckwork.production.checks import found_by
 
 # A voided order has either put all of its eggs back, or kept them all.
 _CHECKS = {

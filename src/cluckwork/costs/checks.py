@@ -2,11 +2,10 @@
 
 from uuid import UUID
 
+from cluckwork.core.findings import found_by
 from cluckwork.core.transaction import Tx
 from cluckwork.costs import payables
 from cluckwork.production.supplies import drawing
-
-MAX_FINDINGS = 100
 
 _OWED = """
     SELECT s.name FROM suppliers s WHERE s.farm_id = :farm AND s.owed_minor <>
@@ -81,11 +80,7 @@ _OF_SUPPLY = "WHERE farm_id = :farm AND supply_id = :supply"
 
 
 async def differences(tx: Tx) -> list[str]:
-    found = [
-        finding.format(row[0])
-        for finding, query in _CHECKS.items()
-        for row in await tx.all(f"{query} ORDER BY 1 LIMIT {MAX_FINDINGS}")
-    ]
+    found = await found_by(tx, _CHECKS)
     for supplier_id, bill_id in await tx.all(_CREDITORS):
         _, wrong = await payables.recompute(tx, supplier_id, bill_id)
         found += [f"What is outstanding on bill {id} differs from its payments." for id in wrong]

@@ -1,10 +1,7 @@
 """Recomputing every maintained figure of production from the records that it sums."""
 
-from decimal import Decimal
-
+from cluckwork.core.findings import found_by
 from cluckwork.core.transaction import Tx
-
-MAX_DIFFERENCES = 100
 
 _BIRD_CHANGES = """
     SELECT flock_id, entry_date AS day, -deaths AS change FROM daily_entries
@@ -29,7 +26,6 @@ _EVENTS = """
     LEFT JOIN (SELECT event_id, sum(change) AS change FROM stock_movements
                WHERE farm_id = :farm GROUP BY event_id) m ON m.event_id = e.id
 """
-# Each query finds the rows that are wrong, and its columns fill in the sentence.
 _CHECKS = {
     "Lot {} holds {} eggs, but its movements come to {}.": """
         SELECT l.id, l.quantity, coalesce(sum(m.change), 0) FROM egg_lots l
@@ -127,12 +123,3 @@ _CHECKS = {
 
 async def differences(tx: Tx) -> list[str]:
     return await found_by(tx, _CHECKS)
-
-
-async def found_by(tx: Tx, checks: dict[str, str]) -> list[str]:
-    """A sentence for each figure that is wrong, up to a hundred of each kind."""
-    return [
-        sentence.format(*[int(each) if isinstance(each, Decimal) else each for each in row])
-        for sentence, query in checks.items()
-        for row in await tx.all(f"{query} ORDER BY 1, 2 LIMIT {MAX_DIFFERENCES}")
-    ]

@@ -7,7 +7,7 @@ left no trace, and that no later write moved a closed period.
 from cluckwork.commerce import walk_in
 from cluckwork.commerce.allocations.comparing import same_aging
 from cluckwork.commerce.allocations.rule import Credit, Debt, allocate
-from cluckwork.commerce.checks import MAX_FINDINGS
+from cluckwork.core.findings import MAX_FINDINGS
 from cluckwork.core.transaction import Tx
 from cluckwork.db.connection import Row
 

@@ -1,7 +1,7 @@
 """Crate counts worked out again from the deliveries, and standing drafts against their orders."""
 
 from cluckwork.commerce.deliveries.crates import CHANGE
-from cluckwork.commerce.orders.checks import MAX_FINDINGS
+from cluckwork.core.findings import found_by
 from cluckwork.core.transaction import Tx
 
 _CRATES = f"""
@@ -32,8 +32,4 @@ _CHECKS = {
 
 
 async def differences(tx: Tx) -> list[str]:
-    return [
-        finding.format(row[0])
-        for finding, query in _CHECKS.items()
-        for row in await tx.all(f"{query} ORDER BY 1 LIMIT {MAX_FINDINGS}")
-    ]
+    return await found_by(tx, _CHECKS)

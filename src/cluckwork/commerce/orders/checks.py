@@ -1,8 +1,7 @@
 """Orders' stored amounts and invoice numbers, worked out again in SQL from their lines."""
 
+from cluckwork.core.findings import found_by
 from cluckwork.core.transaction import Tx
-
-MAX_FINDINGS = 20
 
 _TOTALS = """
     SELECT o.reference FROM orders o LEFT JOIN (
@@ -52,8 +51,4 @@ _CHECKS = {
 
 
 async def differences(tx: Tx) -> list[str]:
-    return [
-        finding.format(row[0])
-        for finding, query in _CHECKS.items()
-        for row in await tx.all(f"{query} ORDER BY 1 LIMIT {MAX_FINDINGS}")
-    ]
+    return await found_by(tx, _CHECKS)
