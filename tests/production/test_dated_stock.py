@@ -207,7 +207,7 @@ async def test_a_late_sale_of_a_count_s_own_day_comes_before_it(farm, house, sho
 
 
 async def test_a_distant_void_leaves_other_draws_and_every_count(farm, house, shop, monkeypatch):
-    monkeypatch.setattr(distant, "MOST_REPLAYED", 1)
+    monkeypatch.setattr(distant, "MAX_REPLAYED", 1)
     for days_ago in (9, 8, 7):
         await lay(farm, house, 100, days_ago)
     mistakes = [await sell(farm, eggs, order_date=farm.day(-6)) for eggs in (130, 10)]

@@ -10,6 +10,9 @@ from cluckwork.core.transaction import Tx
 
 Series = Literal["invoice", "credit_note"]
 
+# SQL for the number by which a customer knows the order `o`. An imported one is typed text.
+ORDER_NUMBER = "coalesce(o.invoice_number, o.external_reference, o.reference)"
+
 _PREFIXES: dict[Series, str] = {"invoice": "INV", "credit_note": "CN"}
 _TAKE = """
     INSERT INTO number_series AS s (farm_id, series, last) VALUES (:farm, :series, :count)

@@ -43,6 +43,12 @@ def name_key(name: str) -> str:
     return unicodedata.normalize("NFKD", name).casefold().translate(_UNACCENTED)[:_MAX_KEY_LENGTH]
 
 
+def singulars(word: str) -> list[str]:
+    """The keys that a unit's name may stand for, itself first: people say "trays" and "boxes"."""
+    key = name_key(word)
+    return list(dict.fromkeys([key, key.removesuffix("s"), key.removesuffix("es")]))
+
+
 def containing(fragment: str) -> str:
     """The LIKE pattern for keys that hold this text."""
     return "%" + re.sub(r"([\\%_])", r"\\\1", name_key(fragment)) + "%"

@@ -39,14 +39,13 @@ class Saved(Generic[View]):
 
 
 def saving(records: NamedRecords[View]) -> Service[..., Saved[View]]:
-    """The service that saves batches of this records's records."""
+    """The service that saves batches of these records."""
 
     async def save(
         tx: Tx, items: list[Upsert], match_on: MatchOn, *, match_on_given: bool = False
     ) -> Saved[View]:
-        await tx.advisory_lock(
-            f"save {records.kind.name}"
-        )  # Or two calls could both create one name.
+        # Or two calls could both create one name.
+        await tx.advisory_lock(f"save {records.kind.name}")
         if len(items) > 1:
             await _lock_existing(tx, records, items, match_on)
         saved: dict[UUID, SavedItem[View]] = {}

@@ -131,7 +131,7 @@ async def redeem(tx: Tx, grant: Grant) -> Tokens | None:
 
 
 @writes("grant.revoke")
-async def give_up(tx: Tx, grant: Grant) -> None:
+async def revoke(tx: Tx, grant: Grant) -> None:
     """An app that hands back its refresh token is disconnected."""
     if grant.kind == "access":
         await tx.update(tokens_table, grant.id, {"revoked_at": clock.now()})

@@ -11,7 +11,7 @@ Schema = dict[str, Any]
 # empty, and that there are no other arguments.
 _UNINFORMATIVE = ("maxLength", "minLength", "pattern", "minItems", "additionalProperties")
 _LARGEST_BOUND_SHOWN = 10_000
-_MOST_VALUES_TOLD_TWICE = 6
+_MAX_REPEATED_ENUM_VALUES = 6
 
 
 def input_schema(*models: type[BaseModel]) -> Schema:
@@ -37,7 +37,7 @@ def lean(schema: Schema) -> Schema:
         schema["items"] = lean(schema["items"])
     choices, said = schema.get("items", schema), schema.get("description", "")
     values = choices.get("enum", ())
-    if len(values) > _MOST_VALUES_TOLD_TWICE and all(f"`{each}`" in said for each in values):
+    if len(values) > _MAX_REPEATED_ENUM_VALUES and all(f"`{each}`" in said for each in values):
         del choices["enum"]
     return schema
 

@@ -99,4 +99,4 @@ class Revocation(RevocationEndpoint[App, Any, Credential]):
         return cast(_Server, self.server).credential(kind, token_string)
 
     def revoke_token(self, token: Credential, request: OAuth2Request[App, Any]) -> None:
-        await_(grants.give_up(token.ctx, token.grant))
+        await_(grants.revoke(token.ctx, token.grant))

@@ -2,8 +2,7 @@
 
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
-from datetime import date, datetime, time, timedelta
-from zoneinfo import ZoneInfo
+from datetime import date, timedelta
 
 from cluckwork.core import clock, own_corrections
 from cluckwork.core.access import ADMIN_ONLY, OWNER_ONLY
@@ -82,8 +81,8 @@ async def _failed_backup(ctx: Context) -> list[Notice]:
 
 async def _own_corrections(tx: Tx) -> AsyncIterator[Notice]:
     """Since yesterday began, so that an evening's change is still seen in the morning."""
-    start = datetime.combine(tx.today - timedelta(1), time(), ZoneInfo(tx.farm.timezone))
-    events = await tx.all(_CORRECTIONS, since=clock.first_id_at(start), kinds=list(KINDS))
+    since = clock.first_id_on(tx.today - timedelta(1), tx.farm.timezone)
+    events = await tx.all(_CORRECTIONS, since=since, kinds=list(KINDS))
     for user, action, name, id, _ in events:
         kind = KINDS[name]
         text = msg(

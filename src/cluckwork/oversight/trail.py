@@ -1,10 +1,9 @@
 """The farm's whole audit trail, with every value as it was written."""
 
 from dataclasses import dataclass
-from datetime import date, datetime, time, timedelta
+from datetime import datetime, timedelta
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 from uuid import UUID
-from zoneinfo import ZoneInfo
 
 from pydantic import Field
 
@@ -74,6 +73,7 @@ class AuditEvent:
 async def page(tx: Tx, query: TrailQuery) -> Page[AuditEvent]:
     """Newest first."""
     tx.require(ADMIN_ONLY, msg("read the audit trail"))
+    zone = tx.farm.timezone
     return await _LISTING.page(
         tx,
         query,
@@ -84,18 +84,14 @@ async def page(tx: Tx, query: TrailQuery) -> Page[AuditEvent]:
         records=await records_for(tx, query.search) if query.search else None,
         user_id=query.user_id,
         connection_id=query.connection_id,
-        since=query.date_from and _first_id(tx, query.date_from),
-        until=query.date_to and _first_id(tx, query.date_to + timedelta(days=1)),
+        since=query.date_from and clock.first_id_on(query.date_from, zone),
+        until=query.date_to and clock.first_id_on(query.date_to + timedelta(days=1), zone),
     )
 
 
 def hidden_kinds(caller: Caller) -> list[str]:
     """Those whose events the caller's scopes do not cover, such as costs."""
     return [name for name, kind in AUDITED_KINDS.items() if not caller.holds(kind.read_scope)]
-
-
-def _first_id(tx: Tx, day: date) -> UUID:
-    return clock.first_id_at(datetime.combine(day, time(), ZoneInfo(tx.farm.timezone)))
 
 
 def _event(_: Tx, row: Row) -> AuditEvent:

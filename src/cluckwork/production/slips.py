@@ -8,15 +8,15 @@ from cluckwork.core.messages import Message, msg
 from cluckwork.core.transaction import Tx
 from cluckwork.db.connection import Row
 
-MOST_EGGS_PERCENT = 110
+MAX_EGGS_PERCENT = 110
 FEWEST_EGGS_SHARE = 5
-MOST_LOST_PERCENT = 2
-MOST_LOST_BIRDS = 5
+MAX_LOST_PERCENT = 2
+MAX_LOST_BIRDS = 5
 USUAL_DAYS = 7
 
 
 def too_many_eggs(flock: str, day: date, eggs: int, birds: int) -> Message | None:
-    if eggs * 100 <= birds * MOST_EGGS_PERCENT:
+    if eggs * 100 <= birds * MAX_EGGS_PERCENT:
         return None
     return msg(
         '"{flock}" would have laid {eggs} eggs on {day}, from {birds} birds. Check the units.',
@@ -42,7 +42,7 @@ def too_few_eggs(flock: str, day: date, eggs: int, recent: Sequence[int]) -> Mes
 
 
 def too_many_lost(flock: str, lost: int, birds: int) -> Message | None:
-    if lost <= MOST_LOST_BIRDS or lost * 100 <= birds * MOST_LOST_PERCENT:
+    if lost <= MAX_LOST_BIRDS or lost * 100 <= birds * MAX_LOST_PERCENT:
         return None
     return msg(
         '"{flock}" would lose {lost} of its {birds} birds in a day.',

@@ -11,7 +11,7 @@ from cluckwork.core.inputs import MAX_COUNT, Name, Partial, Ref, Version, Whole
 from cluckwork.core.kinds import RecordKind
 from cluckwork.core.messages import msg
 from cluckwork.core.named import Changes, NamedRecords, Status, archivable
-from cluckwork.core.text import name_key
+from cluckwork.core.text import name_key, singulars
 from cluckwork.core.transaction import Tx
 from cluckwork.core.values import Id, from_row
 from cluckwork.db.connection import Row
@@ -91,8 +91,7 @@ class Units(NamedRecords[Unit]):
     async def find_spoken(self, tx: Tx, ref: Ref) -> Row:
         """The unit of a count, where people say "trays" or "boxes". An exact name comes first."""
         if isinstance(ref, str):
-            key = name_key(ref)
-            for name in dict.fromkeys([key, key.removesuffix("s"), key.removesuffix("es")]):
+            for name in singulars(ref):
                 if row := await self.names.find_if_any(tx, name):
                     return row
         return await self.find(tx, ref)

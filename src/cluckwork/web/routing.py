@@ -17,7 +17,7 @@ from cluckwork.http.bodies import BoundedRequest
 from cluckwork.http.lazy_route import LazyRoute
 from cluckwork.http.runtime import runtime_of
 from cluckwork.identity import sessions
-from cluckwork.identity.once import was_sent
+from cluckwork.identity.form_keys import was_sent
 from cluckwork.web import cookies, language, unsent
 from cluckwork.web.detours import detour
 from cluckwork.web.rendering import done, render

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import date
 from uuid import UUID
 
+from cluckwork.commerce.numbering import ORDER_NUMBER
 from cluckwork.commerce.orders.lines import plain
 from cluckwork.commerce.orders.views import TaxAtRate
 from cluckwork.commerce.payments import records
@@ -15,9 +16,8 @@ from cluckwork.db.connection import Row
 
 MAX_ORDERS_LISTED = 500
 
-_NUMBER = "coalesce(o.invoice_number, o.external_reference, o.reference) AS number"
 _SETTLED = f"""
-    SELECT o.id, {_NUMBER}, o.opening, o.order_date, o.open_minor, a.minor,
+    SELECT o.id, {ORDER_NUMBER} AS number, o.opening, o.order_date, o.open_minor, a.minor,
            count(*) OVER () AS count
     FROM (SELECT debt_id, sum(amount_minor) AS minor FROM allocations
           WHERE farm_id = :farm AND payment_id = :id AND NOT voided GROUP BY debt_id) a
@@ -25,7 +25,7 @@ _SETTLED = f"""
     WHERE a.minor > 0 ORDER BY o.due_date, o.order_date, number LIMIT {MAX_ORDERS_LISTED}
 """
 _GOODS = f"""
-    SELECT c.*, {_NUMBER}, l.product, l.unit, l.eggs_per_unit
+    SELECT c.*, {ORDER_NUMBER} AS number, l.product, l.unit, l.eggs_per_unit
     FROM credit_lines c JOIN orders o ON o.farm_id = c.farm_id AND o.id = c.order_id
     JOIN order_lines l
         ON l.farm_id = c.farm_id AND l.order_id = c.order_id AND l.position = c.order_position
@@ -72,8 +72,7 @@ async def load(tx: Tx, payment_id: UUID) -> Details:
     row = await records.find(tx, payment_id)
     orders = await tx.all(_SETTLED, id=payment_id)
     is_note = row["kind"] == "credit_note"
-    goods = await tx.all(_GOODS, id=payment_id) if is_note else []
-    taxes = await tx.all(_TAXES, id=payment_id) if is_note else []
+    goods = await returned_goods(tx, payment_id) if is_note else []
     return extended(
         records.show(tx, row),
         Details,
@@ -81,14 +80,22 @@ async def load(tx: Tx, payment_id: UUID) -> Details:
         orders[0]["count"] if orders else 0,
         tx.money(row["unapplied_minor"]),
         [_line(tx, each) for each in goods],
-        [
-            TaxAtRate(None if percent is None else float(percent), tx.money(net), tx.money(tax))
-            for percent, net, tax in taxes
-        ],
+        await tax_by_rate(tx, payment_id) if is_note else [],
     )
 
 
 get = reads(load)
+
+
+async def returned_goods(tx: Tx, credit_note_id: UUID) -> list[Row]:
+    return await tx.all(_GOODS, id=credit_note_id)
+
+
+async def tax_by_rate(tx: Tx, credit_note_id: UUID) -> list[TaxAtRate]:
+    return [
+        TaxAtRate(None if percent is None else float(percent), tx.money(net), tx.money(tax))
+        for percent, net, tax in await tx.all(_TAXES, id=credit_note_id)
+    ]
 
 
 def _settled(tx: Tx, row: Row) -> SettledOrder:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import date
 from uuid import UUID
 
+from cluckwork.commerce.numbering import ORDER_NUMBER
 from cluckwork.core.access import SALES_ACCESS
 from cluckwork.core.messages import msg
 from cluckwork.core.money import Money
@@ -14,20 +15,26 @@ from cluckwork.core.values import Id
 MAX_LISTED = 500
 
 # Today's open amounts, with the allocations of later days taken back.
-_OPEN = f"""
-    SELECT id, coalesce(invoice_number, external_reference, reference) AS number, opening,
-           order_date, due_date, total_minor, owed.minor, count(*) OVER () AS count
-    FROM (SELECT debt_id, sum(minor) AS minor FROM (
-              SELECT id AS debt_id, open_minor AS minor FROM orders
-              WHERE farm_id = :farm AND customer_id = :customer AND open_minor > 0
-              UNION ALL
-              SELECT debt_id, amount_minor FROM allocations
-              WHERE farm_id = :farm AND customer_id = :customer AND counts_from > :as_of
-                AND NOT voided) parts
-          GROUP BY debt_id) owed
+_OWED = """
+    (SELECT debt_id, sum(minor) AS minor FROM (
+         SELECT id AS debt_id, open_minor AS minor FROM orders
+         WHERE farm_id = :farm AND customer_id = :customer AND open_minor > 0
+         UNION ALL
+         SELECT debt_id, amount_minor FROM allocations
+         WHERE farm_id = :farm AND customer_id = :customer AND counts_from > :as_of
+           AND NOT voided) parts
+     GROUP BY debt_id) owed
     JOIN orders o ON o.farm_id = :farm AND o.id = debt_id
     WHERE owed.minor > 0 AND order_date <= :as_of
-    ORDER BY due_date, order_date, id LIMIT {MAX_LISTED}
+"""
+_OPEN = f"""
+    SELECT id, {ORDER_NUMBER} AS number, opening, order_date, due_date, total_minor, owed.minor,
+           count(*) OVER () AS count
+    FROM {_OWED} ORDER BY due_date, order_date, id LIMIT {MAX_LISTED}
+"""
+_TOTALS = f"""
+    SELECT coalesce(sum(minor) FILTER (WHERE due_date < :as_of), 0), coalesce(sum(minor), 0)
+    FROM {_OWED}
 """
 
 
@@ -69,3 +76,9 @@ async def load(tx: Tx, customer_id: UUID, as_of: date) -> OpenInvoices:
 
 
 read = reads(load)
+
+
+async def overdue_and_owed(tx: Tx, customer_id: UUID, as_of: date) -> tuple[Money, Money]:
+    """Over every open invoice, and not only those that `load` lists."""
+    overdue, owed = await tx.one(_TOTALS, customer=customer_id, as_of=as_of)
+    return tx.money(overdue), tx.money(owed)

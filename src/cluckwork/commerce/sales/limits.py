@@ -1,7 +1,7 @@
 """The farm's limit on discounts, and a customer's on credit. Owners and managers may pass both."""
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import Literal, get_args
 
 from pydantic import Field
 
@@ -18,7 +18,7 @@ from cluckwork.core.transaction import Tx
 
 Limit = Literal["credit_limit", "max_discount"]
 
-_REASONS = ("volume", "damaged_stock", "long_standing_customer", "manager_approved", "other")
+_REASONS = get_args(get_args(records.DiscountReason)[0])
 
 
 class Discounted(Input):

@@ -48,7 +48,7 @@ def as_owner_of(folder: Path) -> dict[str, Any]:
 
 
 @contextmanager
-def way_into(folder: Path) -> Iterator[tuple[str, int]]:
+def path_for_child(folder: Path) -> Iterator[tuple[str, int]]:
     """Yield a path to the folder for a child process, and a descriptor that it must inherit.
 
     A path through /proc/self/fd skips the folders above, so the unprivileged account can work

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from cluckwork.db.local import fetch
-from cluckwork.db.local.account import HAS_PROC, as_owner_of, hand_over, is_root, way_into
+from cluckwork.db.local.account import HAS_PROC, as_owner_of, hand_over, is_root, path_for_child
 from cluckwork.db.local.errors import PostgresError
 from cluckwork.db.local.locks import try_locked
 from cluckwork.db.local.programs import MAJORS, find_programs
@@ -107,7 +107,7 @@ def sync(path: Path) -> None:
 
 
 def _initialise(draft: Path, programs: Path, keeper_lock: int) -> None:
-    with way_into(draft) as (path, descriptor):
+    with path_for_child(draft) as (path, descriptor):
 
         def run(program: str, *arguments: str, sql: str = "") -> None:
             done = subprocess.run(

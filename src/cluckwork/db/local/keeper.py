@@ -12,7 +12,7 @@ import sys
 import time
 from pathlib import Path
 
-from cluckwork.db.local.account import as_owner_of, way_into
+from cluckwork.db.local.account import as_owner_of, path_for_child
 from cluckwork.db.local.cluster import PORT, SOCKET, Cluster
 from cluckwork.db.local.locks import locked, try_locked
 
@@ -48,7 +48,7 @@ def keep(cluster: Cluster, programs: Path) -> int:
 
 def _start(cluster: Cluster, programs: Path) -> subprocess.Popen[bytes]:
     # Getting this lock proves that every process of the last server has gone.
-    with locked(cluster.server_lock) as lock, way_into(cluster.data) as (path, descriptor):
+    with locked(cluster.server_lock) as lock, path_for_child(cluster.data) as (path, descriptor):
         _forget_dead_server(cluster)
         server = subprocess.Popen(
             [programs / "postgres", "-D", path, *(f"--{setting}" for setting in FIXED_SETTINGS)],

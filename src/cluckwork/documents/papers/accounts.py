@@ -1,13 +1,12 @@
 """A customer's account: a statement of a period, and a reminder of what is overdue."""
 
-from datetime import date, timedelta
+from datetime import timedelta
 from decimal import Decimal
 
 from cluckwork.commerce.customers import customers
 from cluckwork.commerce.receivables import open_invoices
 from cluckwork.commerce.receivables import statement as statements
 from cluckwork.core.messages import Message, msg, plural_msg
-from cluckwork.core.money import Money
 from cluckwork.core.transaction import Tx
 from cluckwork.documents.model import MAX_ROWS, Column, Document, Fact, Subject, Table, Value
 from cluckwork.documents.papers import parts
@@ -61,7 +60,7 @@ async def reminder(tx: Tx, subject: Subject) -> Document:
     customer = await customers.load(tx, subject.id)
     day = tx.not_in_future(subject.dates.date_to, "date_to")
     unpaid = await open_invoices.load(tx, customer.id, day)
-    overdue, owed = await _owed_on(tx, subject, day)
+    overdue, owed = await open_invoices.overdue_and_owed(tx, customer.id, day)
     days = max((each.days_overdue for each in unpaid.items), default=0)
     said = plural_msg(
         "Our books show {amount} overdue, by up to {count} day.",
@@ -87,24 +86,6 @@ async def reminder(tx: Tx, subject: Subject) -> Document:
         asks_for_payment=bool(unpaid.items),
         covering=letter,
     )
-
-
-# Today's open amounts with later allocations taken back, for more invoices than are listed.
-_OWED = """
-    SELECT coalesce(sum(minor) FILTER (WHERE o.due_date < :day), 0), coalesce(sum(minor), 0)
-    FROM (SELECT id AS debt_id, open_minor AS minor FROM orders
-          WHERE farm_id = :farm AND customer_id = :customer AND open_minor > 0
-          UNION ALL
-          SELECT debt_id, amount_minor FROM allocations
-          WHERE farm_id = :farm AND customer_id = :customer AND counts_from > :day
-            AND NOT voided) parts
-    JOIN orders o ON o.farm_id = :farm AND o.id = debt_id WHERE o.order_date <= :day
-"""
-
-
-async def _owed_on(tx: Tx, subject: Subject, day: date) -> tuple[Money, Money]:
-    overdue, owed = await tx.one(_OWED, customer=subject.id, day=day)
-    return tx.money(overdue), tx.money(owed)
 
 
 async def _entries(tx: Tx, account: statements.Statement) -> Table:

@@ -2,8 +2,8 @@
 
 from decimal import Decimal
 
-from cluckwork.commerce.orders.views import TaxAtRate
-from cluckwork.commerce.payments import records
+from cluckwork.commerce.numbering import ORDER_NUMBER
+from cluckwork.commerce.payments import details, records
 from cluckwork.core.errors import Invalid
 from cluckwork.core.messages import Choice, Message, all_of, msg
 from cluckwork.core.transaction import Tx
@@ -11,28 +11,15 @@ from cluckwork.db.connection import Row
 from cluckwork.documents.model import Column, Document, Fact, Subject, Table, Value
 from cluckwork.documents.papers import parts
 
-_NUMBER = "coalesce(o.invoice_number, o.external_reference, o.reference)"
 _APPLIED = f"""
-    SELECT {_NUMBER} AS number, o.opening, o.order_date, o.total_minor, a.minor
+    SELECT {ORDER_NUMBER} AS number, o.opening, o.order_date, o.total_minor, a.minor
     FROM (SELECT debt_id, sum(amount_minor) AS minor FROM allocations
           WHERE farm_id = :farm AND payment_id = :id AND NOT voided GROUP BY debt_id) a
     JOIN orders o ON o.farm_id = :farm AND o.id = a.debt_id
     WHERE a.minor > 0 ORDER BY o.order_date, o.id
 """
-_GOODS = f"""
-    SELECT l.product, l.unit, l.eggs_per_unit, c.quantity, c.amount_minor, {_NUMBER} AS number
-    FROM credit_lines c
-    JOIN orders o ON o.farm_id = :farm AND o.id = c.order_id
-    JOIN order_lines l ON l.farm_id = :farm AND l.order_id = o.id AND l.position = c.order_position
-    WHERE c.farm_id = :farm AND c.payment_id = :id ORDER BY c.position
-"""
-_TAXES = """
-    SELECT tax_percent, sum(net_minor), sum(tax_minor) FROM credit_taxes
-    WHERE farm_id = :farm AND payment_id = :id AND (tax_percent IS NOT NULL OR tax_minor <> 0)
-    GROUP BY tax_percent ORDER BY tax_percent
-"""
 _CREDITED_INVOICES = f"""
-    SELECT {_NUMBER} FROM orders o WHERE o.farm_id = :farm AND NOT o.opening AND o.id IN (
+    SELECT {ORDER_NUMBER} FROM orders o WHERE o.farm_id = :farm AND NOT o.opening AND o.id IN (
         SELECT order_id FROM credit_taxes WHERE farm_id = :farm AND payment_id = :id
         UNION SELECT order_id FROM payments WHERE farm_id = :farm AND id = :id)
     ORDER BY o.order_date, o.id
@@ -69,15 +56,12 @@ async def receipt(tx: Tx, subject: Subject) -> Document:
 async def credit_note(tx: Tx, subject: Subject) -> Document:
     row = await _payment(tx, subject, "credit_note")
     id, total = row["id"], tx.money(row["amount_minor"])
-    goods = await tx.all(_GOODS, id=id)
+    goods = await details.returned_goods(tx, id)
     lines = [_returned(tx, each) for each in goods]
     if rest := row["amount_minor"] - sum(each["amount_minor"] for each in goods):
         name = msg("Adjustment") if goods else msg("Credit to your account")
         lines.append([name, None, None, None, tx.money(rest)])
-    rates = [
-        TaxAtRate(None if percent is None else float(percent), tx.money(net), tx.money(tax))
-        for percent, net, tax in await tx.all(_TAXES, id=id)
-    ]
+    rates = await details.tax_by_rate(tx, id)
     net = tx.money(row["amount_minor"] - row["tax_minor"])
     invoices = [each[0] for each in await tx.all(_CREDITED_INVOICES, id=id)]
     return Document(

@@ -91,7 +91,9 @@ async def record(tx: Tx, data: NewGrading) -> Grading:
     day = holds.happened_on(tx, data.date, "date")
     flock = await flocks.lock(tx, data.flock)
     twice = msg('This grading was just recorded for "{flock}".', flock=flock["name"])
-    noted = await holding.once(tx, flock, [day, data.model_dump(exclude={"flock", "date"})], twice)
+    noted = await holding.hold_repeated(
+        tx, flock, [day, data.model_dump(exclude={"flock", "date"})], twice
+    )
     lines = await grade_lines(
         tx, [GradeCount(grade=g.grade, quantity=g.quantity or 0, unit=g.unit) for g in data.grades]
     )

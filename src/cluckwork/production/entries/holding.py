@@ -43,7 +43,7 @@ async def hold_unusual(tx: Tx, flock: Row, before: DailyEntry | None, entry: Dai
         tx.hold(oddity)
 
 
-async def once(tx: Tx, flock: Row, addition: object, twice: Message) -> dict[str, Any]:
+async def hold_repeated(tx: Tx, flock: Row, addition: object, twice: Message) -> dict[str, Any]:
     """Hold what was just added to one of the flock's entries. Returns the columns that note it."""
     digest, now = sha256(to_json(addition)).hexdigest()[:16], clock.now()
     since = now - timedelta(minutes=holds.DUPLICATE_MINUTES)

@@ -49,7 +49,9 @@ async def record(tx: Tx, data: NewEntry) -> DailyEntry:
     }
     if data.mode == "add":
         twice = msg('This collection was just added to "{flock}".', flock=flock["name"])
-        columns |= await holding.once(tx, flock, [day, counts, data.feed, data.water_litres], twice)
+        columns |= await holding.hold_repeated(
+            tx, flock, [day, counts, data.feed, data.water_litres], twice
+        )
     if existing:
         return await _record_again(tx, flock, existing, counts, data, columns)
     check_possible(counts)

@@ -14,7 +14,7 @@ from cluckwork.production.stock.events import Event, in_order
 from cluckwork.production.stock.replay import Outcome
 from cluckwork.production.stock.standing import Standing
 
-MOST_REPLAYED = 5000
+MAX_REPLAYED = 5000
 
 _TAKINGS = ("sale", "breakage", "own_use", "disposal")
 
@@ -28,7 +28,7 @@ async def void(
         return None
     later = standing.EVENTS + standing.of_grade(grade_id) + standing.FROM_DAY
     asked = {"grade": grade_id, "day": day, "latest": LATEST}
-    if not await tx.first(f"{later} OFFSET {MOST_REPLAYED} LIMIT 1", **asked):
+    if not await tx.first(f"{later} OFFSET {MAX_REPLAYED} LIMIT 1", **asked):
         return None
     rows = await tx.all(f"{later} AND counted IS NOT NULL", **asked)
     start = await standing.of_events(tx, [*events, *map(standing.event_of, rows)])

@@ -1,6 +1,6 @@
 """What an order does to eggs and birds. The caller has locked the order."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from datetime import date
 from uuid import UUID
 
@@ -10,16 +10,6 @@ from cluckwork.core.transaction import Tx
 from cluckwork.production import birds
 from cluckwork.production.stock import posting
 from cluckwork.production.stock.events import Event
-from cluckwork.production.stock.shelf import BEST_BEFORE
-
-_EARLIEST_DATES = f"""
-    SELECT m.order_id, min({BEST_BEFORE}) FROM (
-        SELECT order_id, lot_id FROM stock_movements
-        WHERE farm_id = :farm AND order_id = ANY(:orders) AND kind IN ('sale', 'sale_moved')
-        GROUP BY order_id, lot_id HAVING sum(change) < 0) m,
-    LATERAL (SELECT * FROM egg_lots WHERE farm_id = :farm AND id = m.lot_id OFFSET 0) l
-    GROUP BY m.order_id
-"""
 
 
 async def draw(
@@ -83,9 +73,3 @@ async def take_back(
 async def undo_return(tx: Tx, credit_note_id: UUID) -> None:
     events = await posting.stored(tx, "record_id", credit_note_id)
     await posting.void(tx, events, posting.Cause("voided"))
-
-
-async def best_before(tx: Tx, order_ids: Sequence[UUID]) -> dict[UUID, date]:
-    """The earliest date on each order's eggs. An order whose eggs have none is left out."""
-    rows = await tx.all(_EARLIEST_DATES, orders=list(order_ids), shelf_life=tx.farm.shelf_life_days)
-    return {id: day for id, day in rows if day}

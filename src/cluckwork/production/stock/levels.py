@@ -17,7 +17,7 @@ from cluckwork.production.stock.shelf import BEST_BEFORE, near_days
 from cluckwork.production.units import units
 
 _OF_GRADE = "egg_lots l WHERE farm_id = :farm AND grade_id = g.id AND quantity > 0 AND NOT withheld"
-# Each draft's lines are looked up by its id (OFFSET 0 keeps that so), since drafts are few.
+# A draft entry's lines are looked up by its id (OFFSET 0 keeps that so), since drafts are few.
 # Of a flock's lots, only those near or past their date and the oldest fresh one are read.
 _LEVELS = Listing(
     "stock",

@@ -10,7 +10,7 @@ from pydantic import AfterValidator, PlainSerializer, WithJsonSchema
 from cluckwork.core.inputs import MAX_COUNT
 from cluckwork.core.messages import msg
 from cluckwork.core.money import PositiveAmount
-from cluckwork.core.text import name_key
+from cluckwork.core.text import singulars
 
 STORED_PLACES = 6
 
@@ -52,7 +52,7 @@ def plain(quantity: Decimal | int) -> Decimal:
 
 
 def kilograms_in(unit: str) -> Decimal | None:
-    return next((_KILOGRAMS[name] for name in _spellings(unit) if name in _KILOGRAMS), None)
+    return next((_KILOGRAMS[name] for name in singulars(unit) if name in _KILOGRAMS), None)
 
 
 def size_of(unit: str, own: str, kg_per_unit: Decimal | None, packs: list[Pack]) -> Fraction | None:
@@ -60,19 +60,13 @@ def size_of(unit: str, own: str, kg_per_unit: Decimal | None, packs: list[Pack])
     sizes: dict[str, Fraction] = {}
     if kg_per_unit:
         sizes |= {name: Fraction(kg) / Fraction(kg_per_unit) for name, kg in _KILOGRAMS.items()}
-    if litres := next((_LITRES[name] for name in _spellings(own) if name in _LITRES), None):
+    if litres := next((_LITRES[name] for name in singulars(own) if name in _LITRES), None):
         sizes |= {name: Fraction(each) / Fraction(litres) for name, each in _LITRES.items()}
     for name, size in [*((pack.name, pack.size) for pack in packs), (own, Decimal(1))]:
-        sizes |= dict.fromkeys(_spellings(name), Fraction(size))
-    return next((sizes[name] for name in _spellings(unit) if name in sizes), None)
+        sizes |= dict.fromkeys(singulars(name), Fraction(size))
+    return next((sizes[name] for name in singulars(unit) if name in sizes), None)
 
 
 def converted(quantity: Decimal, size: Fraction) -> Decimal:
     millionths = round(Fraction(quantity) * size * 10**STORED_PLACES)
     return plain(Decimal(millionths).scaleb(-STORED_PLACES))
-
-
-def _spellings(unit: str) -> list[str]:
-    """People say "bags" and "boxes"."""
-    key = name_key(unit)
-    return [key, key.removesuffix("s"), key.removesuffix("es")]

@@ -5,7 +5,7 @@ from fastapi import Request, Response
 from cluckwork.core.access import ANY_ROLE, FARM_READ
 from cluckwork.core.messages import msg
 from cluckwork.identity import second_factor, totp, users
-from cluckwork.identity.once import spend_key
+from cluckwork.identity.form_keys import spend_key
 from cluckwork.web.confirmations import confirmations
 from cluckwork.web.detours import Next
 from cluckwork.web.forms import RequestForm, done, form_page

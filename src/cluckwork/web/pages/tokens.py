@@ -9,7 +9,7 @@ from cluckwork.core.messages import msg
 from cluckwork.http.runtime import runtime_of
 from cluckwork.identity import tokens
 from cluckwork.identity.connections import usable_scopes
-from cluckwork.identity.once import spend_key
+from cluckwork.identity.form_keys import spend_key
 from cluckwork.web.confirmations import confirmations
 from cluckwork.web.forms import RequestForm, done, form_page
 from cluckwork.web.pages.records import reading

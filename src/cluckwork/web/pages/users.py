@@ -11,7 +11,7 @@ from cluckwork.core.errors import NotFound
 from cluckwork.core.inputs import Input, Ref
 from cluckwork.core.messages import msg
 from cluckwork.identity import second_factor, sessions, users
-from cluckwork.identity.once import spend_key
+from cluckwork.identity.form_keys import spend_key
 from cluckwork.production.assignments import assign_flocks
 from cluckwork.production.flocks import flocks
 from cluckwork.web.choices import unarchived
