@@ -42,6 +42,7 @@ _LISTING = Listing(
         "confirmed": "o.status = 'confirmed'",
         "other_status": "o.status <> 'confirmed' AND o.status = :other_status",
         "unpaid": "o.open_minor > 0",
+        "sales_only": "NOT o.opening",
         "date_from": "o.order_date >= :date_from",
         "date_to": "o.order_date <= :date_to",
     },
@@ -96,6 +97,7 @@ async def page(tx: Tx, query: OrderQuery) -> Page[Order]:
         confirmed=query.status == "confirmed",
         other_status=None if query.status == "confirmed" else query.status,
         unpaid=query.unpaid,
+        sales_only=not finding.sees_opening_balances(tx),
         date_from=query.date_from,
         date_to=query.date_to,
     )
@@ -111,6 +113,7 @@ async def _numbered(tx: Tx, ref: Ref | None) -> dict[str, object]:
         return {"orders": [order["id"] for order in whole]}
     if isinstance(ref, str):
         fragment = containing(ref)
-        if await tx.first(f"{finding.ORDERS} AND {_HOLDS_FRAGMENT} LIMIT 1", fragment=fragment):
+        found = {"fragment": fragment, "sales_only": not finding.sees_opening_balances(tx)}
+        if await tx.first(f"{finding.ORDERS} {_LISTING.conditions(found)} LIMIT 1", **found):
             return {"fragment": fragment}
     raise NotFound(msg("sales order"))
