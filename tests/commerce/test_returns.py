@@ -135,3 +135,10 @@ async def test_tax_comes_back_in_proportion_and_in_the_end_exactly(
     sales = (await owner.get("/reports/sales"))["totals"]
     assert (minor(sales["net"]), await shop.owed_by(maria)) == (0, text(0))
     assert await verify(shop.farm.ctx) == []
+
+
+async def test_goods_come_back_in_the_words_that_sold_them(shop, maria):
+    await shop.client.post("/products", name="Compost", unit="box", price="4.00")
+    await shop.sell(maria, lines=[{"product_id": "Compost", "quantity": 3, "unit": "boxes"}])
+    back = [{"product_id": "Compost", "quantity": 2, "unit": "boxes"}]
+    assert (await shop.credit(maria, lines=back))["amount"]["amount"] == "8.00"

@@ -103,7 +103,7 @@ def calculate(lines: Sequence[Priced], tax_included: bool = False) -> Totals:
     )
 
 
-def extended(quantity: Number, unit_price_minor: Number) -> int:
+def extended(quantity: Number, unit_price_minor: Number | Fraction) -> int:
     """A line's amount, rounded half up."""
     quantity_over, quantity_under = quantity.as_integer_ratio()
     price_over, price_under = unit_price_minor.as_integer_ratio()

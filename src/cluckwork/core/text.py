@@ -49,6 +49,10 @@ def singulars(word: str) -> list[str]:
     return list(dict.fromkeys([key, key.removesuffix("s"), key.removesuffix("es")]))
 
 
+def same_unit(one: str, other: str) -> bool:
+    return name_key(one) in singulars(other) or name_key(other) in singulars(one)
+
+
 def containing(fragment: str) -> str:
     """The LIKE pattern for keys that hold this text."""
     return "%" + re.sub(r"([\\%_])", r"\\\1", name_key(fragment)) + "%"

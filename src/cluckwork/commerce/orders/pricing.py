@@ -17,7 +17,7 @@ from cluckwork.core.errors import Invalid
 from cluckwork.core.inputs import Ref
 from cluckwork.core.messages import FieldName, Message, msg
 from cluckwork.core.money import within_range
-from cluckwork.core.text import name_key
+from cluckwork.core.text import same_unit
 from cluckwork.core.transaction import Tx
 from cluckwork.db.connection import Row
 from cluckwork.production.flocks import flocks
@@ -188,8 +188,7 @@ async def _unit(tx: Tx, product: Fields, ref: Ref | None) -> Row | None:
         return None
     if product["eggs_per_unit"]:
         return await units.find_spoken(tx, ref)
-    own = name_key(product["unit"] or "")
-    if not own or name_key(str(ref)) not in (own, f"{own}s", f"{own}es", own.removesuffix("s")):
+    if not (product["unit"] and same_unit(product["unit"], str(ref))):
         raise _wrong_unit(product)
     return None
 

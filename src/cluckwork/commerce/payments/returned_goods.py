@@ -19,7 +19,7 @@ from cluckwork.commerce.products import products
 from cluckwork.core.errors import Invalid, Refusal
 from cluckwork.core.inputs import Quantity
 from cluckwork.core.messages import Choice, msg
-from cluckwork.core.text import name_key
+from cluckwork.core.text import same_unit
 from cluckwork.core.transaction import Tx
 from cluckwork.db.connection import Row
 from cluckwork.production.units import units
@@ -102,7 +102,7 @@ class Return:
             rate = amounts.Rate(row["tax_rate_id"], row["tax_percent"])
         amount_minor, tax_minor = charged_minor, share.tax_minor - _share(row, before).tax_minor
         if price is not None:
-            charge = amounts.Charge(1, amounts.half_up(price * Fraction(quantity)), rate)
+            charge = amounts.Charge(1, amounts.extended(quantity, price), rate)
             priced = amounts.calculate([charge], row["tax_included"])
             amount_minor, tax_minor = priced.total_minor, priced.tax_minor
         self.goods.append(
@@ -166,8 +166,8 @@ def _share(row: Row, quantity: Decimal) -> amounts.Amounts:
 async def _unit_size(tx: Tx, line: ReturnedLine, product: Row, sold: Sequence[Row]) -> int:
     """The eggs in the line's unit. One that they were sold in keeps the size that it had then."""
     if sold[0]["eggs"] is None:
-        own = name_key(sold[0]["unit"] or "")
-        if line.unit and name_key(str(line.unit)) not in (own, f"{own}s"):
+        own = sold[0]["unit"]
+        if line.unit and not (own and same_unit(own, str(line.unit))):
             raise Invalid(
                 "no_unit",
                 msg(
