@@ -56,3 +56,7 @@ def test_only_eggs_that_are_said_to_be_good_are_restocked():
     assert returning(7, 3, restock=True).eggs_to_restock() == {ORDER: {GRADE: 10}}
     assert returning(7).eggs_to_restock() == {}
     assert not returning(7, restock=True, grade_id=None).goods[0].restocked
+
+
+def test_untaxed_goods_have_no_rate():
+    assert returning(1, tax_percent=None).goods[0].rate is None

@@ -49,7 +49,7 @@ async def test_keys_revocation_and_isolation_hold_under_load(servers):
             user = await ours.farm.client("sales")
             for client in at_both(user):
                 seen = {each["id"] for each in await everything(client, "/customers")}
-                assert seen == set(ours.customers)
+                assert seen == {*ours.customers, ours.debtor}
                 foreign = client.get(f"/customers/{theirs.customers[0]}")
                 assert (await refusal(foreign)).status == 404
             await users.set_disabled(ours.farm.ctx, user.user_id, True)

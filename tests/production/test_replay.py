@@ -116,3 +116,14 @@ def test_dates_come_from_the_laying_day_or_else_as_given():
     assert best_before(TODAY, FLOCK, given, 28) == date(2026, 3, 29)
     assert best_before(TODAY, None, given, 28) == given
     assert (near_days(28), near_days(10)) == (7, 2)
+
+
+def test_what_was_taken_before_is_capped_by_the_lot_and_can_be_added_to():
+    lots, sale = [lot(3, eggs=3, withheld=True), lot(1)], event("sale", 5)
+    assert after(lots, sale, booked={sale.id: {lots[0].id: -5}}) == [0, 8]
+    released = lot(3, switched=AFTER_ALL)
+    assert after([released], sale, booked={sale.id: {released.id: -2}}) == [5]
+
+
+def test_a_lot_that_changed_is_still_counted_once():
+    assert after([lot(1)], event("sale", 3), event("recount", counted=7)) == [7]
