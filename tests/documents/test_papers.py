@@ -7,7 +7,6 @@ from html import unescape
 import pytest
 
 from cluckwork.core import formats
-from cluckwork.core.translation import catalogue
 from tests.support.farm import refusal
 from tests.support.pdfs import pages_of, png, text_of
 from tests.support.shop import trays
@@ -160,13 +159,11 @@ async def test_figures_follow_the_farms_locale(open_desk, currency, locale, show
     assert f"Total {shown}" in await desk.printed(f"/sales/{order['id']}/invoice")
 
 
-async def test_words_and_dates_follow_the_customers_language(desk, monkeypatch):
-    monkeypatch.setattr(catalogue("es"), "gettext", lambda text: text.replace("Invoice", "Factura"))
+async def test_words_and_dates_follow_the_customers_language(desk):
     order = await desk.sell(await desk.customer("Lupe", language="es"), "1234.50")
     day = formats.day(desk.farm.ctx.farm.today(), "es")
     text = await desk.printed(f"/sales/{order['id']}/invoice")
-    assert not missing(text, day, "$1,234.50")
-    assert "Factura" in text
+    assert not missing(text, day, "$1,234.50", "Factura", "Saldo pendiente")
 
 
 async def test_the_pages_show_the_figures_of_the_pdf(desk, visit):

@@ -6,6 +6,7 @@ from fastapi import APIRouter, Request, Response
 from prometheus_client import CONTENT_TYPE_LATEST
 
 from cluckwork.core.errors import Unauthenticated
+from cluckwork.core.messages import msg
 from cluckwork.db.database import DatabaseUnavailable
 from cluckwork.http import problems
 from cluckwork.http.runtime import runtime_of
@@ -30,7 +31,7 @@ def probes(metrics_token: str | None) -> APIRouter:
     async def metrics(request: Request) -> Response:
         given = request.headers.get("authorization", "")
         if not secrets.compare_digest(given.encode(), f"Bearer {metrics_token}".encode()):
-            refusal = Unauthenticated("invalid_token", "Send the metrics token as a bearer.")
+            refusal = Unauthenticated("invalid_token", msg("Send the metrics token as a bearer."))
             return problems.refused(refusal, "Bearer")
         return Response(metrics_text(), media_type=CONTENT_TYPE_LATEST)
 

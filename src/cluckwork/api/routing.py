@@ -11,6 +11,7 @@ from cluckwork.core.access import MissingScope
 from cluckwork.core.context import Context, IdempotencyKey
 from cluckwork.core.errors import Invalid, Refusal, Unauthenticated
 from cluckwork.core.inputs import invalid_input, unknown_names
+from cluckwork.core.messages import msg
 from cluckwork.db.database import DatabaseUnavailable
 from cluckwork.http import problems
 from cluckwork.http.bearer import admit
@@ -34,7 +35,8 @@ class RestRoute(LazyRoute):
             try:
                 await admit(request, "api")  # Before a stranger's body is read.
                 if unknown := request.query_params.keys() - parameters:
-                    raise Invalid("invalid_input", f"Query: {unknown_names(unknown, parameters)}.")
+                    problem = unknown_names(unknown, parameters)
+                    raise Invalid("invalid_input", msg("Query: {problem}.", problem=problem))
                 if self.body_field:
                     await self.read_body(request)
                 response = await handler(request)
@@ -55,7 +57,9 @@ class RestRoute(LazyRoute):
         """Read it here, because FastAPI would turn our refusals into a bare 400."""
         if await request.body():
             if "json" not in request.headers.get("content-type", ""):
-                raise Invalid("invalid_json", "Send the body as `Content-Type: application/json`.")
+                raise Invalid(
+                    "invalid_json", msg("Send the body as `Content-Type: application/json`.")
+                )
             await request.json()
 
 

@@ -7,6 +7,7 @@ import typer
 
 from cluckwork.cli import reference
 from cluckwork.core.errors import Conflict
+from cluckwork.core.messages import Joined, msg
 
 
 def docs(
@@ -23,7 +24,9 @@ def docs(
         if not path.exists() or path.read_text(encoding="utf-8") != text
     ]
     if check and stale:
-        raise Conflict("stale", f"Out of date: {', '.join(map(str, stale))}. Run `cluckwork docs`.")
+        raise Conflict(
+            "stale", msg("Out of date: {pages}. Run `cluckwork docs`.", pages=Joined(tuple(stale)))
+        )
     for path in stale:
         folder.mkdir(parents=True, exist_ok=True)
         path.write_text(pages[path], encoding="utf-8")

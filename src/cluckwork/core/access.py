@@ -106,7 +106,7 @@ class Caller:
     def sees_flock(self, flock_id: UUID | None) -> bool:
         return self.flock_ids is None or flock_id in self.flock_ids
 
-    def require(self, policy: Policy, doing: Message | str | None = None) -> None:
+    def require(self, policy: Policy, doing: Message | None = None) -> None:
         if not self.may(policy):
             raise Forbidden(
                 "forbidden",

@@ -12,7 +12,7 @@ class Refusal(Exception):
     repeat the call. All can reach a model, so the only stored text they may hold is a name.
     """
 
-    def __init__(self, code: str, text: Message | str, *remedies: Remedy, **details: Any) -> None:
+    def __init__(self, code: str, text: Message, *remedies: Remedy, **details: Any) -> None:
         super().__init__(code)
         self.code = code
         self.text = text
@@ -61,6 +61,6 @@ class Unavailable(Refusal):
 class NotFound(Refusal):
     """No such record. Another farm's record gets the very same answer."""
 
-    def __init__(self, noun: Message | str, advice: Message | str | None = None) -> None:
+    def __init__(self, noun: Message, advice: Message | None = None) -> None:
         advice = advice or msg("Check the id, or look it up in a list.")
         super().__init__("not_found", msg("No such {noun}. {advice}", noun=noun, advice=advice))

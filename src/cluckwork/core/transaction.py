@@ -63,11 +63,11 @@ class Tx(Connection):
             self.grants.add(scope.name)
         return held
 
-    def require(self, policy: Policy, doing: Message | str | None = None) -> None:
+    def require(self, policy: Policy, doing: Message | None = None) -> None:
         self.caller.require(policy, doing)
         self.grants.add(policy.name)
 
-    def require_flock(self, flock_id: UUID | None, noun: Message | str) -> None:
+    def require_flock(self, flock_id: UUID | None, noun: Message) -> None:
         """To a worker with assigned flocks, the records of the others look missing."""
         if not self.caller.sees_flock(flock_id):
             raise NotFound(noun)

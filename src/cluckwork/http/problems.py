@@ -7,6 +7,7 @@ from pydantic_core import to_json
 from starlette.responses import Response
 
 from cluckwork.core import errors
+from cluckwork.core.messages import msg
 
 MEDIA_TYPE = "application/problem+json"
 
@@ -25,8 +26,10 @@ _STATUS: dict[type[errors.Refusal], int] = {
 def database_unavailable() -> errors.Unavailable:
     return errors.Unavailable(
         "unavailable",
-        "The database is down or busy. Retry shortly; for a write, with the same idempotency "
-        "key, since it may or may not have been stored.",
+        msg(
+            "The database is down or busy. Retry shortly; for a write, with the same idempotency "
+            "key, since it may or may not have been stored."
+        ),
         retry_after_seconds=2,
     )
 

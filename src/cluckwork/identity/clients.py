@@ -6,14 +6,15 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from cluckwork.core import clock
+from cluckwork.core.messages import msg
 from cluckwork.db.database import Database
 from cluckwork.identity.authentication import secret_hash
 from cluckwork.identity.throttle import Throttle, network_of
 
 UNAPPROVED_LIFETIME = timedelta(days=1)
 CLIENT_ID = re.compile(r"[!-~]{1,500}")
-BY_ADDRESS = Throttle("registration", "registrations", 60, timedelta(hours=1))
-IN_ALL = Throttle("all registrations", "registrations", 1000, timedelta(hours=1))
+BY_ADDRESS = Throttle("registration", msg("registrations"), 60, timedelta(hours=1))
+IN_ALL = Throttle("all registrations", msg("registrations"), 1000, timedelta(hours=1))
 
 _FIND = """
     SELECT description, secret_hash FROM oauth_clients

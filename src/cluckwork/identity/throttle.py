@@ -24,7 +24,7 @@ _REFUND = "UPDATE throttles SET count = count - 1 WHERE key_hash = :key AND coun
 @dataclass(frozen=True, slots=True)
 class Throttle:
     name: str
-    counts: Message | str  # Plain text where only programs are refused.
+    counts: Message
     limit: int
     window: timedelta
 

@@ -11,6 +11,7 @@ from joserfc.jwk import KeySet
 
 from cluckwork.core import clock
 from cluckwork.core.errors import RateLimited
+from cluckwork.core.messages import msg
 from cluckwork.db.bridge import await_
 from cluckwork.db.database import Database
 from cluckwork.identity.throttle import Throttle
@@ -19,7 +20,7 @@ from cluckwork.oauth.models import App
 
 SIGNING_ALGORITHMS = ["RS256", "PS256", "ES256"]
 MAX_LIFETIME = timedelta(hours=1)
-_ONCE = Throttle("assertion", "uses of one assertion", 1, 2 * MAX_LIFETIME)
+_ONCE = Throttle("assertion", msg("uses of one assertion"), 1, 2 * MAX_LIFETIME)
 
 
 class PrivateKeyJwt(JWTBearerClientAssertion[App]):
