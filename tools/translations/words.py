@@ -13,6 +13,11 @@ from cluckwork.core.inputs import Input
 from cluckwork.identity.farms import FarmSettings
 from cluckwork.identity.users import User
 from cluckwork.oversight.kinds import AUDITED_KINDS
+from cluckwork.transfer.exports import EXPORTS
+from cluckwork.transfer.imports import KINDS as IMPORTS
+from cluckwork.transfer.imports.kinds.payments.columns import TOTAL_OF
+from cluckwork.transfer.imports.service import fields_of
+from cluckwork.transfer.imports.summary import ImportSummary
 
 _NAME = re.compile("[a-z][a-z0-9_]+")
 
@@ -24,9 +29,16 @@ def of_declarations() -> set[str]:
     for kind in AUDITED_KINDS.values():
         names |= {kind.name, kind.page_path.rpartition("/")[2].replace("-", "_")}
         names |= {word for move in kind.moves for word in (move.source, move.to, move.verb)}
-    for view in [FarmSettings, User, *(kind.view for kind in AUDITED_KINDS.values())]:
+    names |= {name.replace("-", "_") for name in (*EXPORTS, *IMPORTS, *TOTAL_OF.values())}
+    for view in [
+        FarmSettings,
+        User,
+        ImportSummary,
+        *(kind.view for kind in AUDITED_KINDS.values()),
+    ]:
         names |= set(_fields_of(view))
-    return _names(name.removesuffix("_id") for name in names)
+    columns = (field for kind in IMPORTS for field in fields_of(kind))
+    return _names(name.removesuffix("_id") for name in names) | _names(columns)
 
 
 def in_python(tree: ast.AST) -> set[str]:
@@ -72,6 +84,12 @@ def _arguments_that_are_names(call: ast.Call) -> list[ast.expr]:
             return call.args
         case "audit" | "_audit" | "manage" | "revoke":
             return call.args[2:]
+        case "add_to_total":
+            return call.args[:1]
+        case "changed":
+            return call.args[2:3]
+        case "show" | "lead_with" if ast.unparse(call.func).startswith("job."):
+            return [ast.Constant(each.arg) for each in call.keywords]
     return [each.value for each in call.keywords if each.arg in ("action", "field")]
 
 

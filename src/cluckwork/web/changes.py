@@ -17,7 +17,7 @@ from cluckwork.web.wording import counted, worded, words
 _CHOICES = {"status", "kind", "method", "role", "source", "discount_reason", "weekdays"}
 _DATES = ("date", "_on", "date_from", "date_to", "_through", "_due", "skipped")
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
-_LEFT_OUT = {"voided", "age_days", "warning", "stocked"}
+_LEFT_OUT = {"voided", "age_days", "warning", "stocked", "sha256"}
 
 
 @dataclass(frozen=True, slots=True)
