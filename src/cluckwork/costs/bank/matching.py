@@ -27,7 +27,8 @@ from cluckwork.db.schema.bank import bank_lines
 
 MAX_DECISIONS = 100
 
-_EVENTS = {"match": "matched", "ignore": "ignored", "undo": "reopened"}
+Event = Literal["matched", "ignored", "reopened", "accepted"]
+_EVENTS: dict[str, Event] = {"match": "matched", "ignore": "ignored", "undo": "reopened"}
 _PARTIES = """
     SELECT customer_id, CAST(NULL AS uuid) FROM payments WHERE farm_id = :farm AND id = ANY(:ids)
     UNION SELECT customer_id, NULL FROM orders WHERE farm_id = :farm AND id = ANY(:ids)
