@@ -42,13 +42,15 @@ def create_app(settings: Settings, *, run_jobs: bool = True) -> FastAPI:
         title="Cluckwork",
         version=version("cluckwork"),
         summary="A sales and production book for egg farms.",
-        lifespan=lifespan,
         docs_url=None,  # The bundled viewers load their scripts from another host.
         redoc_url=None,
         # Its spans would record URLs, which can hold a search or an OAuth code.
         telemetry={"tracing": False, "metrics": False, "logs": False},
         exception_handlers={HTTPException: _unrouted},
     )
+    # Given to `FastAPI`, it would also look for dependencies that live as long as the app. We have
+    # none, and looking would build every route.
+    app.router.lifespan_context = lifespan
     app.state.runtime = Runtime(
         db=db,
         public_url=public_url,

@@ -3,7 +3,9 @@
 from fastapi import APIRouter, FastAPI
 from httpx2 import ASGITransport, AsyncClient
 
+from cluckwork.app import create_app
 from cluckwork.http.lazy_route import LazyRoute
+from cluckwork.settings import Settings
 
 
 async def test_only_the_route_that_is_called_is_built():
@@ -27,3 +29,14 @@ async def test_only_the_route_that_is_called_is_built():
         assert (await client.post("/hens/7")).status_code == 405
         assert (await client.get("/hens/seven")).status_code == 422
     assert built == ["/hens/{id}"]
+
+
+async def test_starting_the_app_looks_at_no_route(server):
+    class Watched(LazyRoute):
+        def get_route_handler(self):
+            raise AssertionError("It was built.")
+
+    app = create_app(Settings(database_url=server.db.url, public_url=server.url), run_jobs=False)
+    app.router.routes.append(Watched("/hens", lambda: None))
+    async with app.router.lifespan_context(app):
+        assert await app.state.runtime.db.look_up("SELECT 1")

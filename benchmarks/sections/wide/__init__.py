@@ -69,6 +69,7 @@ def _toured(run: Run, book: Book, run_commands: terminal.Commands) -> Tour:
             filters.try_filters(tour, records)
             with run.surviving("Managing accounts"):
                 accounts.manage(tour)
+            accounts.sign_in(tour)
             pages.open_every_page(tour, records)
             pages.send_every_form(tour, records, write_up)
         tour.megabytes = server.megabytes()

@@ -22,6 +22,7 @@ def sign_in(tour: Tour) -> None:
 
 
 def manage(tour: Tour) -> None:
+    """It leaves another user signed in."""
     _connect_an_app(tour)
     _upload(tour)
     email, password = _add_a_user(tour)
@@ -36,7 +37,6 @@ def manage(tour: Tour) -> None:
     tour.http("GET", "/settings/password")
     new = {"new_password": tour.book.password, "repeated_password": tour.book.password}
     tour.form("/settings/password", password=password, **new)
-    sign_in(tour)
 
 
 def _add_a_user(tour: Tour) -> tuple[str, str]:

@@ -80,9 +80,9 @@ async def settle(tx: Tx, days: Mapping[UUID, date], only_paid: Collection[UUID] 
     )
 
 
-async def settle_sale(tx: Tx, customer_id: UUID, day: date, due_date: date) -> None:
+async def settle_sale(tx: Tx, customer_id: UUID, day: date, due_date: date) -> Settled:
     """`settle` for one new sale, which seldom needs to read what else was paid on its day."""
-    await _settle(tx, [(customer_id, Start(day, day + timedelta(days=1), due_date))])
+    return await _settle(tx, [(customer_id, Start(day, day + timedelta(days=1), due_date))])
 
 
 async def _settle(tx: Tx, starts: Sequence[tuple[UUID, Start]]) -> Settled:

@@ -68,8 +68,11 @@ async def sell_and_collect(tx: Tx, order: Unsaved, paid: PaidNow | None) -> Sale
     payment = (await money.post(tx, [entry]))[0] if entry else None
     open_minor = max(0, order.total_minor - paid_minor)
     if open_minor:
-        await settling.settle_sale(tx, account.customer_id, order.order_date, shown.due_date)
-        open_minor = (await records.find(tx, order.id))["open_minor"]
+        settled = await settling.settle_sale(
+            tx, account.customer_id, order.order_date, shown.due_date
+        )
+        if entry or settled.applied:
+            open_minor = (await records.find(tx, order.id))["open_minor"]
     shown.outstanding = shown.outstanding and tx.money(open_minor)
     exceeded += limits.check_credit(tx, account, unpaid=open_minor > 0)
     return sale_of(tx, account, shown, payment, exceeded)
