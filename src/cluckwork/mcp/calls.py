@@ -55,7 +55,9 @@ class ServedTool:
 
     @cached_property
     def listing(self) -> mcp_types.Tool:
-        tool, output = self.tool, schemas.output_schema(self.reply)
+        # Not `self.reply`, which would keep a serialiser for every tool that is only listed.
+        tool = self.tool
+        output = schemas.output_schema(TypeAdapter(reply_type(tool.result)))
         if not tool.read_only:
             output["properties"] |= {flag: {"type": "boolean"} for flag in ("replayed", "dry_run")}
             output["required"] += ["replayed", "dry_run"]
