@@ -77,16 +77,17 @@ def settling(run: Run, folder: Path) -> Rows:
 
 
 def imports(run: Run, folder: Path) -> Rows:
-    count = _scaled(run, 25_000)
-    for name, rows in {
-        f"Import {count * sheets.LINES_EACH:,} invoice lines": sheets.invoices(count),
-        f"Import {count:,} one-line invoices, each paid": sheets.paid_invoices(count),
-    }.items():
+    lines = _scaled(run, 25_000) * sheets.LINES_EACH
+    for name, write, count, seconds in [
+        ("invoice lines", sheets.invoices, lines // sheets.LINES_EACH, 15),
+        ("one-line invoices, each paid", sheets.paid_invoices, lines, 45),
+    ]:
         with run.shelf.copy("small") as book:
-            done = _import(book, folder, "invoices", rows)
+            done = _import(book, folder, "invoices", write(count))
         if json.loads(done.output)["created"] != count:
             raise BenchmarkFailed(f"Not all {count} invoices were imported: {done.output}")
-        yield [name, _cost(done), f"{at_most(done.seconds, 15)}; {at_most(done.megabytes, 300)}"]
+        verdicts = f"{at_most(done.seconds, seconds)}; {at_most(done.megabytes, 300)}"
+        yield [f"Import {lines:,} {name}", _cost(done), verdicts]
 
 
 def bank(run: Run, folder: Path) -> Rows:

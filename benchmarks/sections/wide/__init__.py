@@ -31,7 +31,7 @@ def everything(run: Run) -> None:
     for name in ("large", "tenth"):
         with run.shelf.copy(name) as book:
             tours.append(_toured(run, book, terminal.run_those_that_read_the_books))
-    with _demo_farm() as (book, seconds):
+    with run.surviving("The demo farm"), _demo_farm(run) as (book, seconds):
         tours.append(demo := _toured(run, book, terminal.run_every_command))
         demo.note("command demo", seconds * 1000)
 
@@ -79,11 +79,11 @@ def _toured(run: Run, book: Book, run_commands: terminal.Commands) -> Tour:
 
 
 @contextmanager
-def _demo_farm() -> Iterator[tuple[Book, float]]:
+def _demo_farm(run: Run) -> Iterator[tuple[Book, float]]:
     """It grew call by call, unlike the generated books. Also gives the seconds that it took."""
     with tempfile.TemporaryDirectory() as name:
         Path(name).chmod(0o755)  # As root, its Postgres runs as a user who must reach it.
-        env = environment("") | {"CLUCKWORK_DATA_DIR": name}
+        env = environment(run.shelf.server_url) | {"CLUCKWORK_DATA_DIR": name}
         with launched([*CLUCKWORK, "demo"], env) as server:
             seconds = server.ready_seconds
         with sample_farm(Path(name, "demo")) as sample:
@@ -101,4 +101,5 @@ def _rows(labels: Iterable[str], tours: list[Tour]) -> Iterator[list[str]]:
     for label in labels:
         times = [median(tour.times[label]) if label in tour.times else 0 for tour in tours]
         verdict = at_most(max(times), _PAGE_MS) if label.startswith("page GET") else ""
-        yield [f"`{label}`", *(figure(ms) if ms else "" for ms in times), verdict]
+        cells = [figure(ms) if ms else "" for ms in times]
+        yield [f"`{label}`", *cells, *[""] * (3 - len(cells)), verdict]

@@ -15,6 +15,7 @@ from tests.web.reading import Html
 _PARTS = merged("PAGE_RECORDS")
 # These leave a record or the books unfit for other forms, so they go last, in this order.
 _LAST = ("delete", "cancel", "deplete", "return", "void", "archive", "merge", "month-end")
+_UNTICKED = ("weekdays", "kind")  # Choices that a form may start without.
 _TICKED = {"allow_unusual": ["true"], "allow_duplicate": ["true"]}
 
 
@@ -71,7 +72,7 @@ def _filled_forms(tour: Tour, addresses: list[str], records: Records) -> Iterato
         for wanted in (required, typed.keys()):
             blank = [name for name in typed.keys() & wanted & fields.keys() if not fields[name][0]]
             given = {name: [typed[name], *fields[name][1:]] for name in blank}
-            ticks = {name: typed[name] for name in ("weekdays", "kind") if name not in fields}
+            ticks = {name: typed[name] for name in _UNTICKED if name not in fields}
             yield tour.form_request(address, fields | given | ticks)
 
 

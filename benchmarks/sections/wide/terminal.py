@@ -58,5 +58,6 @@ def run_every_command(tour: Tour) -> None:
 
 
 def _run(tour: Tour, command: str, *arguments: object, url: str = "") -> None:
-    seconds = cluckwork(url or tour.book.url, *command.split(), *arguments).seconds
-    tour.note(f"command {command}", seconds * 1000)
+    with tour.run.surviving(f"cluckwork {command}"):
+        seconds = cluckwork(url or tour.book.url, *command.split(), *arguments).seconds
+        tour.note(f"command {command}", seconds * 1000)

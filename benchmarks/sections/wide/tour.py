@@ -75,7 +75,7 @@ class Tour:
             name, _, value = cookie.partition(";")[0].partition("=")
             self._cookies[name] = value
             self.client.headers["Cookie"] = "; ".join(map("=".join, self._cookies.items()))
-        if reply.headers.get("Location", "").startswith("/sign-in?") and "sign-out" not in label:
+        if reply.headers.get("Location", "").startswith("/sign-in?") and " /sign-" not in label:
             raise BenchmarkFailed(f"The tour was signed out before {label}.")
         if found := re.search(rb'name="csrf_token" value="([^"]+)"', reply.body):
             self._csrf_token = found[1].decode()

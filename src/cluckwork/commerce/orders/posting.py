@@ -179,6 +179,8 @@ def _audited(
 ) -> records.Order:
     stored = order.stored
     has_rates = stored.row["farm_has_rates"] if stored else has_rates
+    if order.history:  # Its file has the lines, and auditing them adds a third to a long import.
+        lines = []
     shown = views.view(
         tx, row | {"customer": order.account.name, "farm_has_rates": has_rates}, lines
     )
