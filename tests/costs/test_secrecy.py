@@ -100,3 +100,12 @@ async def test_a_token_that_may_only_write_is_told_no_figure_but_its_own(office)
     writer = await office.farm.client("owner", ("farm:read", "costs:write"))
     assert await told_figures(office.owner) == [True] * len(probes)
     assert await told_figures(writer) == [False] * len(probes)
+
+
+async def test_the_exported_trail_has_no_cost_event_without_the_scope(costly):
+    async def kinds_in_trail(client):
+        text = (await client.request("GET", "/exports/audit")).text
+        return {kind for kind in ("flock", "expense", "supplier_payment") if f",{kind}," in text}
+
+    assert await kinds_in_trail(costly.owner) == {"flock", "expense", "supplier_payment"}
+    assert await kinds_in_trail(await costly.farm.client("owner", WITHOUT_COSTS)) == {"flock"}

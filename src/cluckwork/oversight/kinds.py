@@ -12,7 +12,7 @@ from cluckwork.db.schema import identity
 _TRAIL = DataSet(
     name="audit",
     about=msg("Who did what to which record, and when."),
-    table="audit_events",
+    table="(SELECT * FROM audit_events WHERE kind <> ALL(:hidden))",
     columns="r.id, r.created_at, r.user_name, r.via, r.app_name, r.kind, r.record_id, r.action",
     dated_by="CAST(r.created_at AT TIME ZONE :timezone AS date)",
 )
