@@ -1,12 +1,12 @@
 """Customers' accounts. Every change to a customer's orders or money first locks their balance."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import Literal
 from uuid import UUID
 
-from cluckwork.core.errors import NotFound
+from cluckwork.core.errors import Conflict, NotFound
 from cluckwork.core.messages import msg
 from cluckwork.core.transaction import Tx
 
@@ -42,6 +42,14 @@ class Account:
 
 async def lock_all(tx: Tx, customer_ids: Iterable[UUID]) -> dict[UUID, Account]:
     return {row[0]: Account(*row) for row in await tx.all(_LOCK, ids=list(customer_ids))}
+
+
+async def lock_existing(tx: Tx, customer_ids: Collection[UUID]) -> dict[UUID, Account]:
+    """`lock_all` for customers who were just found, and whom a merge may since have removed."""
+    accounts = await lock_all(tx, customer_ids)
+    if len(accounts) < len(set(customer_ids)):
+        raise Conflict("record_removed", msg("A customer was just removed. Look again and retry."))
+    return accounts
 
 
 async def lock(tx: Tx, customer_id: UUID) -> Account:

@@ -19,7 +19,7 @@ from cluckwork.commerce.customers import customers
 from cluckwork.commerce.payments.records import sees_accounts
 from cluckwork.commerce.receivables.statement import ENTRIES
 from cluckwork.core.access import ADMIN_ONLY
-from cluckwork.core.errors import Conflict, Invalid
+from cluckwork.core.errors import Invalid
 from cluckwork.core.inputs import Input, Ref
 from cluckwork.core.messages import msg
 from cluckwork.core.money import Money
@@ -54,9 +54,7 @@ async def merge(tx: Tx, data: Merge) -> Merged:
     ids = [(await customers.find(tx, ref))["id"] for ref in (data.keep, data.merge)]
     if ids[0] == ids[1]:
         raise Invalid("same_customer", msg("Those are already one customer."))
-    accounts = await ledger.lock_all(tx, ids)
-    if len(accounts) < 2:
-        raise Conflict("record_removed", msg("A customer was just removed. Look again and retry."))
+    accounts = await ledger.lock_existing(tx, ids)
     keep, other = [await customers.lock(tx, id) for id in ids]
     customers.refuse_archived(keep)
     first_day: date | None = await tx.value(_FIRST_DAY, customer=other["id"])

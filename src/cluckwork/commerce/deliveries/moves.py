@@ -1,13 +1,11 @@
 """Pausing, resuming and deleting a standing order, and what every change to one ends with."""
 
-from collections.abc import Mapping
 from uuid import UUID
 
 from cluckwork.commerce import ledger
 from cluckwork.commerce.deliveries import drafting, exports, records
 from cluckwork.commerce.deliveries.records import ScheduledOrder, StandingOrder
 from cluckwork.core.access import SALES_FLOW, SALES_WRITE
-from cluckwork.core.errors import Conflict
 from cluckwork.core.kinds import DELETED, Move, RecordKind, name_in
 from cluckwork.core.messages import msg
 from cluckwork.core.service import writes
@@ -15,15 +13,9 @@ from cluckwork.core.transaction import Tx
 from cluckwork.db.schema.deliveries import standing_orders
 
 
-def locked(accounts: Mapping[UUID, ledger.Account], customer_id: UUID) -> ledger.Account:
-    if customer_id not in accounts:
-        raise Conflict("record_removed", msg("A customer was just removed. Look again and retry."))
-    return accounts[customer_id]
-
-
 async def lock(tx: Tx, id: UUID) -> ledger.Account:
     customer_id = (await records.find(tx, id))["customer_id"]
-    return locked(await ledger.lock_all(tx, [customer_id]), customer_id)
+    return (await ledger.lock_existing(tx, [customer_id]))[customer_id]
 
 
 async def caught_up(tx: Tx, account: ledger.Account, id: UUID) -> ScheduledOrder:

@@ -81,12 +81,12 @@ class SavedStandingOrders:
 async def save(tx: Tx, data: StandingItems) -> SavedStandingOrders:
     """All or nothing."""
     targets = [await _target(tx, item) for item in data.items]
-    accounts = await ledger.lock_all(tx, {customer_id for customer_id, _ in targets})
+    accounts = await ledger.lock_existing(tx, {customer_id for customer_id, _ in targets})
     if any(id and times > 1 for id, times in Counter(id for _, id in targets).items()):
         raise Invalid("repeated_item", msg("Two items are the same standing order."))
     saved = []
     for item, (customer_id, id) in zip(data.items, targets, strict=True):
-        account = moves.locked(accounts, customer_id)
+        account = accounts[customer_id]
         saved.append(await (_change(tx, account, id, item) if id else _add(tx, account, item)))
     return SavedStandingOrders(saved)
 

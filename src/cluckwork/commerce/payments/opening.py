@@ -18,7 +18,6 @@ from cluckwork.commerce.orders import posting as orders
 from cluckwork.commerce.payments import posting as money
 from cluckwork.core import clock, holds
 from cluckwork.core.access import ADMIN_ONLY
-from cluckwork.core.errors import Conflict
 from cluckwork.core.inputs import Day, Input, Ref
 from cluckwork.core.messages import msg
 from cluckwork.core.money import Money, PositiveAmount
@@ -131,9 +130,7 @@ async def post(tx: Tx, balances: Sequence[Unsaved]) -> None:
 async def record(tx: Tx, data: NewOpeningBalances) -> OpeningBalances:
     tx.require(ADMIN_ONLY, msg("record opening balances"))
     ids, added = await _customers(tx, [item.customer for item in data.items])
-    accounts = await ledger.lock_all(tx, ids)
-    if len(accounts) < len(set(ids)):
-        raise Conflict("record_removed", msg("A customer was just removed. Look again and retry."))
+    accounts = await ledger.lock_existing(tx, ids)
     balances = [
         Unsaved(
             account=accounts[id],
