@@ -18,7 +18,8 @@ def may_follow(earlier: tuple[str, ...], statement: str) -> bool:
 @lru_cache(maxsize=512)
 def folded(statements: tuple[str, ...]) -> str:
     """Its parameters are those of the statements, in turn."""
-    parts, taken = [], 0
+    parts: list[str] = []
+    taken = 0
     for number, statement in enumerate(statements):
         write = _WRITE.fullmatch(_renumbered(statement, taken))
         assert write
