@@ -71,3 +71,12 @@ async def test_a_merged_customer_is_no_rival_to_the_one_that_was_kept(farm):
         assert (await farm.owner.tool("get_customer", customer=word))["name"] == "Maria Lopez"
     refused = await refusal(farm.owner.write("record_payment", customer="Maria", amount="5"))
     assert [each["name"] for each in refused.body["candidates"]] == ["Maria Lopez"]
+
+
+async def test_a_batch_names_each_unknown_name_once(farm):
+    items = [{"name": "Manure", "tax_rate": "Levy"}, {"name": "Duck eggs", "grade": "Duck"}]
+    refused = await refusal(farm.owner.write("save_products", items=items))
+    assert [(each["field"], each["name"]) for each in refused.body["unresolved"]] == [
+        ("items.0.tax_rate", "Levy"),
+        ("items.1.grade", "Duck"),
+    ]

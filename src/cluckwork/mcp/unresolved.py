@@ -44,9 +44,10 @@ async def all_unresolved(tx: Tx, args: BaseModel, first: Unresolved) -> Refusal:
         try:
             await each.records.find(tx, each.name)
         except Unresolved as refusal:
-            fields[refusal.message] = each.field
+            is_first = refusal.message in first.message  # A batch adds which item it was.
+            fields[(first if is_first else refusal).message] = each.field
             is_new = each.may_be_new and not refusal.details["candidates"]
-            if refusal.message != first.message and not is_new:
+            if not (is_first or is_new):
                 found.append(refusal)
         except Refusal:
             continue  # Not about the name. The service says it once the names are right.
