@@ -16,6 +16,7 @@ from cluckwork.production.stock import levels
 EGGS_A_TRAY, TRAYS_A_CRATE = 30, 6
 KEPT_FROM_WHOLESALE = 0.55
 ROUNDS_BEGIN = -14  # Earlier deliveries were entered as plain sales.
+NO_SURPLUS = range(-7, 4)  # So that the rounds have enough while a flock's eggs are withheld.
 
 
 def steps(day: Day) -> Steps:
@@ -23,14 +24,17 @@ def steps(day: Day) -> Steps:
         yield _raise_prices(day)
     days_ago = (day.staff["sales"].farm.today() - day.date).days
     drafted = day.number >= 0 and days_ago <= drafting.MAX_DAYS_CAUGHT_UP
+    if drafted:
+        yield _deliver_all(day)
     for buyer in cast.BUYERS:
         buying = buyer.first_order <= day.number <= (buyer.last_order or day.number)
-        if buying and day.weekday in buyer.weekdays and not (drafted and buyer.name in cast.STOPS):
-            if not buyer.trays and day.number >= ROUNDS_BEGIN:
-                yield _deliver_all(day)  # Before the wholesaler takes its share.
-            yield _sell(day, buyer)
-    if day.number >= ROUNDS_BEGIN:
-        yield _deliver_all(day)
+        on_a_round = buyer.name in cast.STOPS and day.number >= ROUNDS_BEGIN
+        if not buying or day.weekday not in buyer.weekdays or (on_a_round and drafted):
+            continue
+        if buyer.trays or day.number not in NO_SURPLUS:
+            yield _sell(day, buyer, as_draft=on_a_round)
+        if on_a_round:
+            yield _deliver_all(day)
     if day.weekday == cast.SAT:
         yield _sell_at_the_gate(day)
     if day.number == -1:
@@ -44,7 +48,7 @@ async def _trays_in_stock(day: Day) -> dict[str, int]:
     return {each.grade: (each.available + each.expired) // EGGS_A_TRAY for each in stock.items}
 
 
-async def _sell(day: Day, buyer: Buyer) -> None:
+async def _sell(day: Day, buyer: Buyer, as_draft: bool) -> None:
     lines = []
     for grade, in_stock in (await _trays_in_stock(day)).items():
         usual = buyer.trays.get(grade, 0) * day.chance.uniform(0.8, 1.2)
@@ -58,7 +62,7 @@ async def _sell(day: Day, buyer: Buyer) -> None:
         customer=buyer.name,
         lines=lines,
         order_date=day.date,
-        confirm=buyer.name not in cast.STOPS or day.number < ROUNDS_BEGIN,
+        confirm=not as_draft,
         discount_percent=cast.WHOLESALE_DISCOUNT_PERCENT if discounted else None,
         discount_reason="volume" if discounted else None,
         payment=None if buyer.terms_days else PaidNow(method=buyer.method, payment_date=day.date),
