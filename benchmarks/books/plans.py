@@ -55,5 +55,5 @@ def plans(scale: float) -> dict[str, Plan]:
         "tenth": Plan((tenth,)),
         "names": Plan((names,)),
         "small": Plan((small,)),
-        "shared": Plan((small, *others), on_top_of="large"),
+        "shared": Plan((small, *others), on_top_of="tenth"),
     }

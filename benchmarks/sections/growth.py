@@ -41,10 +41,10 @@ class Pair:
 
 
 def as_the_book_grows(run: Run) -> None:
-    others = len(run.shelf.plans["shared"].farms) - 1
+    others = len(run.shelf.plans["shared"].farms)  # Less itself, and with the farm beneath.
     cases = {
         "Ten times the book": list(_larger_book(run)),
-        f"A small farm, joined by the large one and {others:,} others": list(_neighbours(run)),
+        f"A small farm, joined by {others:,} others": list(_neighbours(run)),
     }
     columns = ["Call", "Before", "After", "Growth", "Target"]
     for case, pairs in cases.items():
