@@ -75,12 +75,12 @@ class FarmPatch(Partial):
     name: Name | None = Field(None, description="The farm's name.")
     currency: Name | None = Field(None, description="ISO 4217 code. Locked once money is stored.")
     timezone: TimeZone | None = Field(None, description="IANA time zone, which decides today.")
-    locale: Locale | None = Field(None, description="How pages show numbers, such as en_US.")
+    locale: Locale | None = Field(None, description="Such as en_US.")
     payment_terms_days: TermsDays | None = Field(
-        None, description="Days to pay, for customers with no terms of their own."
+        None, description="Days to pay, unless a customer has its own."
     )
     max_discount_percent: Percent | None = Field(
-        None, description="The most that sales staff and workers may take off a list price."
+        None, description="The most that staff may take off a list price."
     )
     own_corrections: bool | None = Field(None, description="Staff may undo their own fresh slips.")
     prices_include_tax: bool | None = Field(None, description="For orders taken from now on.")

@@ -46,7 +46,7 @@ def transition_tool(tools: Tools, kind: RecordKind, description: str, **options:
         moved = await step.make(ctx, args.id, given)
         return extended(moved, result, args.to == DELETED) if DELETED in steps else moved
 
-    reasoned = [move.to for move in kind.moves if move.needs_reason]
+    reasoned = [to for to, move in steps.items() if move.needs_reason]
     needed = f" Needed for {spelled(reasoned)}." if reasoned else ""
     found_by = f"Its id or {kind.found_by}." if kind.found_by else "Its id."
     shape = {

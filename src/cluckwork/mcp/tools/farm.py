@@ -24,8 +24,7 @@ async def get_farm(ctx: Context, args: Input) -> Overview:
 update_tool(
     tools,
     "update_farm",
-    """Change the farm's settings, using the version from cluckwork_get_farm. Returns the new
-    settings.""",
+    """Change the farm's settings, using its version. Returns them.""",
     farms.update,
     farms.FarmPatch,
     farms.FarmSettings,
@@ -39,8 +38,8 @@ update_tool(
     policy=ADMIN_ONLY, mirrors=["close_books"], toolsets=["sales", "costs"], destructive=True
 )
 async def close_books(ctx: Context, args: Closing) -> ClosedPeriod:
-    """Month end: no money dated on or before this day can then be added, changed or voided. Only
-    an owner reopens. Returns the date."""
+    """Month end: no money dated up to this day can then change. Only an owner reopens. Returns the
+    date."""
     return await close(ctx, args)
 
 

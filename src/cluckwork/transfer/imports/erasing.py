@@ -112,7 +112,7 @@ async def _put_back(tx: Tx, done: Done) -> None:
     order_ids = [each.order_id for _, each in assumed]
     rests = {row[0]: (row[1], row[2]) for row in await tx.all(_STILL_ASSUMED, ids=order_ids)}
     await voiding.erase(tx, [id for id, _ in rests.values()])
-    whole = [(each, *rests.pop(each.order_id, (id, 0))) for id, each in assumed]
+    whole = [(each, rests.pop(each.order_id, (id, 0))) for id, each in assumed]
     payments = [
         posting.Unsaved(
             id=id,
@@ -125,7 +125,7 @@ async def _put_back(tx: Tx, done: Done) -> None:
             assumed=True,
             keep_surplus=True,
         )
-        for each, id, rest_minor in whole
+        for each, (id, rest_minor) in whole
     ]
     await orders.post(tx, debts)
     await posting.post(tx, payments)

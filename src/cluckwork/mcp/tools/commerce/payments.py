@@ -61,8 +61,8 @@ async def list_order_payments(ctx: Context, args: OrderPaymentsArgs) -> Page[rec
 @tools.read(mirrors=["list_payments", "get_payment"])
 async def list_payments(ctx: Context, args: takings.PaymentQuery) -> takings.Payments:
     """What money came in? Returns payments, credit notes, refunds and write-offs, newest first,
-    with totals by method. Filters: customer, kind, method, status, reference, date_from,
-    date_to."""
+    with totals by method. Filters: customer, kind, method, status, reference, date_from, date_to.
+    Unmatched bank lines are not here."""
     return await takings.page(ctx, args)
 
 

@@ -9,13 +9,13 @@ tools = Tools("Prices", ADMIN_ONLY, FARM_MANAGE, toolsets=["sales", "setup"])
 
 @tools.read(policy=SALES_FLOW, mirrors=["list_prices"])
 async def list_prices(ctx: Context, args: price_list.PriceQuery) -> Page[price_list.DatedPrice]:
-    """Returns list prices and customers' own prices with their first and last days, latest first.
-    Filters: product, customer, date."""
+    """Returns list and customers' prices with their dates, latest first. Filters: product,
+    customer, date."""
     return await price_list.page(ctx, args)
 
 
 @tools.write(mirrors=["save_price"], destructive=True, holds=["unusual"])
 async def save_prices(ctx: Context, args: price_list.NewPrices) -> price_list.SavedPrices:
-    """Set a product's price from a day, for everyone or for one customer. An order takes the price
-    of its own date; those already taken keep theirs. Returns the prices."""
+    """Set a product's price from a day, for everyone or one customer. Orders already taken keep
+    theirs. Returns the prices."""
     return await price_list.save(ctx, args)

@@ -41,8 +41,8 @@ async def read_production(ctx: Context, args: report.ProductionQuery) -> report.
 @tools.write(mirrors=["record_daily_entry"], destructive=True, holds=["unusual", "duplicate"])
 async def record_daily_entry(ctx: Context, args: NewEntry) -> DailyEntry:
     """Record a flock's eggs, deaths, feed and water for a day. Set submit unless unfinished. Keep
-    the user's units; eggs with no grade are ungraded. Returns the entry. If the day has one, ask
-    which mode is meant."""
+    the user's units; eggs with no grade are ungraded. Returns the entry. Mode `add` adds more eggs
+    or deaths to a day's entry."""
     return await recording.record(ctx, args)
 
 

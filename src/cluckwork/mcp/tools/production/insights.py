@@ -9,14 +9,13 @@ tools = Tools("Warnings and forecast", ANY_ROLE, toolsets=["production"])
 
 @tools.read(mirrors=["read_flock_warnings"])
 async def read_flock_warnings(ctx: Context, args: warnings.WarningsQuery) -> warnings.Warnings:
-    """Is anything wrong with the birds? Returns lasting falls in lay, feed or water and rises in
-    deaths, with usual and recent figures. Filter: flock."""
+    """Is anything wrong with the birds? Returns falls in lay, feed or water and rises in deaths.
+    Filter: flock."""
     return await warnings.read(ctx, args)
 
 
 @tools.read(mirrors=["read_forecast"], toolsets=["production", "sales"])
 async def read_forecast(ctx: Context, args: forecast.ForecastQuery) -> forecast.Forecast:
-    """How many eggs next month? Can I promise 40 trays for Friday? Returns the eggs expected from
-    date_from to date_to (default the next 28 days) with a range, and by grade what is free to
-    promise on date_to, also in unit. Filters: flock, grade."""
+    """Can I promise it? Returns eggs expected from date_from to date_to (default 28 days) with a
+    range, and by grade what is free to promise on date_to, also in unit. Filters: flock, grade."""
     return await forecast.read(ctx, args)

@@ -56,8 +56,7 @@ async def list_egg_lots(ctx: Context, args: lots.LotQuery) -> Page[lots.EggLot]:
     ]
 )
 async def list_movements(ctx: Context, args: MovementsArgs) -> Page[movements.Movement]:
-    """Returns a flock's culls, sales and adjustments in birds, or every change to a lot in single
-    eggs, newest first."""
+    """Returns a flock's culls, sales and adjustments, or a lot's changes in eggs, newest first."""
     if args.kind == "flock":
         return await movements.of_flock(ctx, args.id, args)
     if not isinstance(args.id, UUID):

@@ -51,8 +51,8 @@ async def correct_withdrawal(ctx: Context, args: WithdrawalDatesArgs) -> Recorde
 transition_tool(
     tools,
     KINDS["withdrawal"],
-    """Void a withdrawal entered by mistake, which makes its eggs sellable. One that has run its
-    course needs nothing. Returns it.""",
+    """Void a mistaken withdrawal, which makes its eggs sellable. One that has ended needs nothing.
+    Returns it.""",
     policy=ADMIN_ONLY,
     holds=["unusual"],
 )
@@ -67,6 +67,6 @@ async def list_treatments(ctx: Context, args: TreatmentQuery) -> Page[Treatment]
 
 @tools.write(mirrors=["record_treatment"], holds=["unusual", "duplicate"])
 async def record_treatment(ctx: Context, args: NewTreatment) -> recalls.RecordedTreatment:
-    """Record a medicine or vaccination; waiting_days makes its withdrawal too. Returns it with the
-    eggs withheld and the orders that already took some: tell the user of those."""
+    """Record a medicine or vaccination; waiting_days makes its withdrawal. Returns the orders that
+    already took its eggs: tell the user."""
     return await recalls.record_treatment(ctx, args)
