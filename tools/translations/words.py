@@ -30,6 +30,7 @@ def of_declarations() -> set[str]:
         names |= {kind.name, kind.page_path.rpartition("/")[2].replace("-", "_")}
         names |= {word for move in kind.moves for word in (move.source, move.to, move.verb)}
     names |= {name.replace("-", "_") for name in (*EXPORTS, *IMPORTS, *TOTAL_OF.values())}
+    names |= {name for export in EXPORTS.values() for name in export.extensions}
     for view in [
         FarmSettings,
         User,
