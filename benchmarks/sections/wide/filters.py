@@ -27,6 +27,7 @@ def _route_cases() -> Iterator[Case]:
     yield "/customers/names", "", {"search": "okafor"}
     yield "/search", "for a name", {"q": "okafor"}
     yield "/search", "for an unknown number", {"q": "9876543"}
+    yield "/profit", "", {}
     yield "/profit", "of a year", last_year()
 
 
