@@ -4,7 +4,9 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
+from benchmarks.books.shelf import query
 from benchmarks.commands import cluckwork
+from benchmarks.samples import OWN
 from benchmarks.sections.wide.tour import Tour
 from benchmarks.servers import serving
 from benchmarks.sheets import new_customers
@@ -12,6 +14,7 @@ from benchmarks.sheets import new_customers
 Commands = Callable[[Tour], None]
 
 NOT_TIMED = {"command update-postgres"}  # It downloads Postgres.
+_LAST_IMPORT = f"SELECT id FROM imports WHERE {OWN} ORDER BY id DESC LIMIT 1"
 
 
 def run_those_that_read_the_books(tour: Tour) -> None:
@@ -23,6 +26,8 @@ def run_those_that_read_the_books(tour: Tour) -> None:
         folder = Path(name)
         (folder / "customers.csv").write_bytes(new_customers())
         _run(tour, "import", "customers", folder / "customers.csv", farm)
+        _run(tour, "imports", farm)
+        _run(tour, "undo-import", query(tour.book.url, _LAST_IMPORT, tour.book.code)[0][0], farm)
         _run(tour, "export", "balances", farm, f"--output={folder}/balances.csv")
         _run(tour, "verify", farm)
         _run(tour, "backup", folder / "backup")
