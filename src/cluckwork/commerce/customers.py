@@ -186,7 +186,8 @@ class Customers(NamedRecords[Customer]):
         (SELECT confirmed_orders FROM balances WHERE farm_id = :farm AND customer_id = r.id)
             AS orders,
         (SELECT max(order_date) FROM orders
-         WHERE farm_id = :farm AND customer_id = r.id AND status = 'confirmed') AS last_order_date
+         WHERE farm_id = :farm AND customer_id = r.id AND status = 'confirmed' AND NOT opening)
+            AS last_order_date
     """
 
     def __init__(self) -> None:

@@ -16,7 +16,7 @@ from cluckwork.core.kinds import RecordKind
 from cluckwork.core.messages import FieldName, msg
 from cluckwork.core.money import Amount, Money
 from cluckwork.core.named import Changes, NamedRecords, Status, archivable
-from cluckwork.core.text import name_key
+from cluckwork.core.text import name_key, singulars
 from cluckwork.core.transaction import Tx
 from cluckwork.core.values import Id
 from cluckwork.db.connection import Row
@@ -210,9 +210,8 @@ async def _unit_columns(tx: Tx, ref: Ref | None, graded: bool) -> Changes:
     if ref is None:
         return {"unit_id": None, "own_unit": None}
     if isinstance(ref, str) and not graded:
-        key = name_key(ref)
-        singulars = {key, key.removesuffix("s"), key.removesuffix("es")}
-        if singulars.isdisjoint(name_key(unit.name) for unit in await units.load_all(tx)):
+        of_eggs = {name_key(unit.name) for unit in await units.load_all(tx)}
+        if of_eggs.isdisjoint(singulars(ref)):
             return {"unit_id": None, "own_unit": ref}
     return {"unit_id": (await units.find_active(tx, ref))["id"], "own_unit": None}
 
