@@ -18,7 +18,8 @@ from tests.guards.surface import assembled
 from tests.guards.test_matrix import NEW
 from tests.support.shop import every_item
 
-INVOICE = f"number,customer,date,amount,note\n{MARKER}-7,Imported,2020-01-01,5,{MARKER}.import\n"
+INVOICE = "number,customer,date,amount,note,description\n"
+INVOICE += f"{MARKER}-7,Imported,2020-01-01,5,{MARKER}.import,{MARKER}.line\n"
 
 
 async def free_text_leaks(books, rows):

@@ -16,6 +16,10 @@ from cluckwork.core.messages import msg
 from cluckwork.core.money import Amount
 from cluckwork.db.connection import Row
 
+# What Cluckwork itself calls an imported line that has no product.
+NO_PRODUCT = "Invoice amount"
+EXTRAS = ("Shipping", "Adjustment")
+
 MAX_LINES = 200
 QUANTITY_PLACES = 3
 

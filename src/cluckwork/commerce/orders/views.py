@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 
 from cluckwork.commerce import walk_in
 from cluckwork.commerce.amounts import NOTHING, Amounts, Number
-from cluckwork.commerce.orders.lines import plain
+from cluckwork.commerce.orders.lines import EXTRAS, NO_PRODUCT, plain
 from cluckwork.core.access import SALES_ACCESS
 from cluckwork.core.inputs import AnyCase
 from cluckwork.core.money import Money
@@ -38,6 +38,7 @@ class OrderLine:
     unit_price: Money
     total: Money  # With its tax only where the order's prices include tax.
     tax_percent: float | None
+    description: str | None = None  # An imported line's own words, which no model is shown.
 
 
 @dataclass(slots=True)
@@ -111,9 +112,11 @@ def view(tx: Tx, row: Fields, lines: Sequence[Fields]) -> Order:
 
 def _line(tx: Tx, row: Fields, tax_included: bool) -> OrderLine:
     percent = row["tax_percent"]
+    typed = row["product_id"] is None and row["product"] not in (NO_PRODUCT, *EXTRAS)
     return OrderLine(
         product_id=row["product_id"],
-        product=row["product"],
+        product=NO_PRODUCT if typed else row["product"],
+        description=row["product"] if typed else None,
         grade_id=row["grade_id"],
         flock_id=row["flock_id"],
         quantity=plain(row["quantity"]),

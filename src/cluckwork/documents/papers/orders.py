@@ -123,7 +123,7 @@ _GOODS = (Column(msg("Product")), Column(msg("Quantity"), "figure"), Column(msg(
 
 
 def _goods(line: OrderLine) -> list[Value]:
-    return [line.product, Decimal(str(line.quantity)), line.unit]
+    return [line.description or line.product, Decimal(str(line.quantity)), line.unit]
 
 
 async def _sale(tx: Tx, subject: Subject) -> Order:

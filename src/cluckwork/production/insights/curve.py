@@ -105,14 +105,16 @@ def _since_the_rise(points: Sequence[Point]) -> Sequence[Point]:
     top = max(weeks)
     if weeks[0] > top - 0.05:
         return points
-    start = 7 * next(at for at, rate in enumerate(weeks) if rate > top - 0.015)
+    start = 7 * next(at for at, rate in enumerate(weeks) if rate > top - 0.008)
     return points[min(start, len(points) - 7) :]
 
 
 def _settled(points: Sequence[Point], age_days: int | None, standard: Shape | None) -> Curve:
     """A line through the recent days, whose slope leans on the breed's while they are few."""
     past_peak = age_days is None or age_days > _USUAL_PEAK_WEEK * 7
-    fall = (standard(14) - standard(-14)) / 28 if standard else _USUAL_FALL * past_peak
+    fall = (
+        (standard(14) - standard(-14)) / 28 if standard else _USUAL_FALL * (1 if past_peak else 0.4)
+    )
     noise = max(daily_noise([rate for _, rate in points]), 0.003)
     weighted = [(day, rate, 0.5 ** (-day / _HALF_LIFE_DAYS)) for day, rate in points]
     level, slope, weight = _line(weighted, fall, (noise / _FALL_DOUBT) ** 2)

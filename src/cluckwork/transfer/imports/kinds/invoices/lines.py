@@ -8,7 +8,7 @@ from operator import attrgetter
 from typing import Any
 
 from cluckwork.commerce import amounts, prices
-from cluckwork.commerce.orders.lines import QUANTITY_PLACES, Line
+from cluckwork.commerce.orders.lines import EXTRAS, NO_PRODUCT, QUANTITY_PLACES, Line
 from cluckwork.commerce.orders.pricing import line_of
 from cluckwork.commerce.products import products
 from cluckwork.commerce.tax_rates import tax_rates
@@ -24,8 +24,6 @@ from cluckwork.transfer.imports.kinds.invoices.documents import Document
 from cluckwork.transfer.imports.kinds.invoices.ways import Way
 from cluckwork.transfer.reading.problems import bad_cell, blaming
 
-NO_PRODUCT = "Invoice amount"
-EXTRAS = ("Shipping", "Adjustment")
 MAX_LABEL = 60  # A longer description is prose, and goes in the order's note.
 _FINER_PLACES = 4
 _MAX_REMEMBERED = 10_000
