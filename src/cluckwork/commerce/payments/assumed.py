@@ -23,8 +23,8 @@ async def make_way(tx: Tx, entries: Sequence[Unsaved]) -> list[Unsaved]:
     """Shrink or delete the assumed payments that these entries, about to be posted, stand for.
 
     Money that names an order replaces that order's. A payment that names none replaces its
-    customer's of the same day or earlier, oldest first, unless it was paid after their import, whose
-    file cannot have known of it. Posting the result puts all of it back.
+    customer's of the same day or earlier, oldest first, unless it was paid after their import,
+    whose file cannot have known of it. Posting the result puts all of it back.
     """
     accounts = {each.account.customer_id: each.account for each in entries}
     rows = await tx.all(_ASSUMED, ids=list(accounts)) if accounts else []
