@@ -33,6 +33,7 @@ async def test_invoices_are_history_and_bring_what_they_name(farm):
     (order,) = (await farm.owner.get("/sales", order="001"))["items"]
     history = await farm.owner.get(f"/sales/{order['id']}/history")
     assert [event["action"] for event in history["items"]] == ["created"]
+    assert history["items"][0]["after"]["total"] == {"amount": "20.50", "currency": "USD"}
     await shop.move(order, "void", reason="A mistake")
     assert await shop.in_stock() == 30
     assert counts(await load(farm, "invoices", LINES)) == {"unchanged": 2}

@@ -9,6 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, timedelta
+from types import MappingProxyType
 from typing import Any, NamedTuple
 from uuid import UUID
 
@@ -52,14 +53,13 @@ class Books:
     near_days: int = 0  # How far off the date of a record that was entered by hand may be.
 
 
-@dataclass(slots=True, kw_only=True)
-class Claim:
+class Claim(NamedTuple):
     key: int  # What the caller knows it by.
     line: int
     content: Content
     # Where both have a value and they differ, the first cast doubt and the second rule it out.
-    distinguishing: Mapping[str, object] = field(default_factory=dict)
-    identities: Mapping[str, object] = field(default_factory=dict)
+    distinguishing: Mapping[str, object] = MappingProxyType({})
+    identities: Mapping[str, object] = MappingProxyType({})
     lacking: str | None = None  # A column that the record must have empty.
 
 
@@ -168,10 +168,8 @@ async def _contained(
 ) -> set[UUID]:
     """The earlier imports whose every record has a row in this file."""
     covered: Counter[UUID] = Counter()
-    for content, rows in Counter(claim.content for claim in claims).items():
-        for id, count in Counter(
-            i for twin in twins.get(content, ()) for i in twin.imports
-        ).items():
+    for content, rows in Counter(c.content for c in claims if c.content in twins).items():
+        for id, count in Counter(i for twin in twins[content] for i in twin.imports).items():
             covered[id] += min(rows, count)
     if not covered:
         return set()
