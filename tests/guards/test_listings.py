@@ -15,7 +15,7 @@ from tests.guards.surface import assembled, fields_of, json_fields, leaf, operat
 
 DROPPED_BY_CLIENTS = {"$ref", "$defs", "anyOf", "oneOf", "allOf", "const", "exclusiveMinimum"}
 HINTS = {"readOnlyHint", "destructiveHint", "idempotentHint", "openWorldHint"}
-READING_VERBS = ("get", "list", "read", "trace")
+READING_VERBS = ("get", "list", "read", "trace", "prepare")
 
 
 def description_faults(surface):

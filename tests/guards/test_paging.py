@@ -110,7 +110,7 @@ async def test_pages_of_one_row_add_up_to_the_whole_list(farm):
 
 
 async def test_no_page_fetches_more_rows_from_larger_books(farm):
-    rows = [row for row in PAGED if row.tool.name not in listed("TOTALS_BY_NAME")]
+    rows = [row for row in PAGED if row.tool.name not in listed("READS_NAMES")]
     assert await growing_pages(await Books.open(farm, rounds=2), rows) == []
 
 

@@ -14,7 +14,7 @@ NOT_FREE_TEXT   Input fields that are names, codes or figures. Any other text co
 REVIEWED_TEXT   Text fields that a tool's reply may hold: by name, or as "tool path.to.field".
 SHOWS_TEXT      REST lists that show free text which the audit trail does not.
 NOT_PAGED       List tools that need no pages.
-TOTALS_BY_NAME  Paged tools whose totals grow with the named records, and not with the rows.
+READS_NAMES     Paged tools whose cost grows with the named or open records, not with the rows.
 NOT_EXPORTED    Tables that no export reads, each with the reason.
 """
 

@@ -18,6 +18,7 @@ ROWS = [
 # fmt: on
 PAGES = {"/bank(/.*)?": "OM..."}
 PAGE_RECORDS = {"/bank": ["bank_line"]}
+READS_NAMES = {"cluckwork_list_bank_lines"}  # Proposals weigh the names and the open amounts.
 NOT_FREE_TEXT = {"target_id"}
 
 

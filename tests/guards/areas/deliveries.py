@@ -26,7 +26,7 @@ PAGE_RECORDS = {"/deliveries": ["delivery"], "/standing-orders": ["standing_orde
 WITHOUT_A_TOOL = {"list_crates": "read_deliveries gives the crates of a customer or a route."}
 NOT_EXPORTED = {"standing_drafts": "It only remembers which days have been drafted."}
 # Its totals have a row for each product and grade, which each round adds. Orders add none.
-TOTALS_BY_NAME = {"cluckwork_read_deliveries"}
+READS_NAMES = {"cluckwork_read_deliveries"}
 REVIEWED_TEXT = {
     "record_delivery payment.number",
     "list_standing_orders items[].drafts[].reference",

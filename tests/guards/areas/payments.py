@@ -69,7 +69,7 @@ async def write_up(books):
     await books.write(f"/payments/{mistaken}/void")
     bounced = ids["returned_payment"] = await books.write(f"/sales/{ids['order']}/payments", **cash)
     await books.write(f"/payments/{bounced}/return")
-    sales = await books.farm.client("sales")
+    sales = books.staff["sales"]
     paid = await sales.post(f"/sales/{ids['order']}/payments", amount="1", method="card")
     ids["own_payment"] = paid["id"]
     creditor = f"/customers/{ids['creditor']}"

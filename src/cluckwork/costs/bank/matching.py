@@ -40,7 +40,9 @@ _PARTIES = """
 class Decision(Input):
     id: UUID = Field(description="The line.")
     action: Annotated[Literal["accept", Action, "undo"], AnyCase] = Field(
-        "accept", description="`accept` takes its first proposal. `undo` voids what it made."
+        "accept",
+        description="`accept` its first proposal, `match`, `ignore`, `undo`, or record a `payment`, "
+        "`expense`, `supplier_payment`, `transfer`, `drawing` or `deposit`.",
     )
     target: Ref | None = Field(
         None,

@@ -8,5 +8,6 @@ tools = Tools("Exports", policy=ADMIN_ONLY, toolsets=["setup", "costs"])
 
 @tools.read(mirrors=["prepare_export"])
 async def prepare_export(ctx: Context, args: ExportChoice) -> PreparedExport:
-    """For a spreadsheet of the books. Returns a download address that asks the user to sign in."""
+    """Returns the address of a download (it asks for a sign-in) of a data_set from date_from to
+    date_to, in a format."""
     return await prepare(ctx, args)
