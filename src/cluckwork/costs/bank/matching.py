@@ -41,8 +41,8 @@ class Decision(Input):
     id: UUID = Field(description="The line.")
     action: Annotated[Literal["accept", Action, "undo"], AnyCase] = Field(
         "accept",
-        description="`accept` its first proposal, `match`, `ignore`, `undo`, or record a `payment`, "
-        "`expense`, `supplier_payment`, `transfer`, `drawing` or `deposit`.",
+        description="`accept` its first proposal, `match`, `ignore`, `undo`, or record a "
+        "`payment`, `expense`, `supplier_payment`, `transfer`, `drawing` or `deposit`.",
     )
     target: Ref | None = Field(
         None,
