@@ -175,14 +175,18 @@ class Book:
             _expect(payment.amount <= room, "overpayment")
         elif not keep_surplus:
             _expect(payment.amount <= self.owed(payment.customer), "surplus")
+        self._not_written_off(payment)
         self.add(payment)
 
     def credit(self, note):
         if order := self._check_money(note):
             _expect(note.day >= order.day, "before_order")
+            self._not_written_off(note)
             earlier = [n for n in self.live(note.customer, "credit_note") if n.about is order]
             credited = sum(each.amount for each in [*earlier, note])
             _expect(credited <= order.amount, "credit_exceeds_order")
+        elif note.amount > self.owed(note.customer):
+            _expect(not self.live(note.customer, "write_off"), "has_write_off")
         self.add(note)
 
     def write_off(self, loss):
@@ -244,6 +248,12 @@ class Book:
         return losses + [
             n for n in notes if self.live(who, "order", "opening", by=n.day) == [order]
         ]
+
+    def _not_written_off(self, money):
+        who = money.customer
+        if money.about and money.amount > self.owed(who):
+            spent, losses = self.account(who).spent, self.live(who, "write_off")
+            _expect(not any(spent[each, money.about, False] for each in losses), "has_write_off")
 
     def _check_money(self, money):
         _expect(not money.about or money.about.status == "live", "not_confirmed")

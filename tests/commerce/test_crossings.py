@@ -71,16 +71,33 @@ async def test_a_written_off_order_is_not_corrected_to_less_than_was_settled(sho
     assert amount(await correct(shop, order, "90", "Goods"), "customer_outstanding") == "0.00"
 
 
-async def test_money_for_a_written_off_order_is_held(shop, maria):
+async def test_money_for_a_written_off_order_is_refused(shop, maria):
     order = await shop.sell(maria, "100", order_date=shop.farm.day(-9))
     loss = await write_off(shop, maria)
     late = {"order": order["id"], "amount": "40", "payment_date": shop.farm.day(-2)}
     for tool in ("record_payment", "record_credit"):
-        held = await refusal(shop.client.write(tool, **late))
-        assert (held.code, "Void the write-off first" in held.message) == ("unusual", True)
+        refused = await refusal(shop.client.write(tool, allow_unusual=True, **late))
+        assert refused.code == "has_write_off"
+        assert "Void the write-off first" in refused.message
     await shop.void_payment(loss)
     await shop.client.write("record_payment", **late)
     assert amount(await write_off(shop, maria)) == "60.00"
+
+
+async def test_no_route_turns_a_write_off_into_credit(shop, maria, taxed):
+    order = await shop.sell(maria, lines=trays(10))
+    await write_off(shop, maria, order_id=order["id"])
+    for call in (
+        shop.credit(maria, "40", order_id=order["id"]),
+        shop.credit(maria, lines=trays(1)),
+        shop.credit(maria, "40"),
+        shop.client.post(f"/sales/{order['id']}/payments", amount="9", keep_surplus_as_credit=True),
+    ):
+        assert (await refusal(call)).code == "has_write_off"
+    paid = await shop.sell(maria, "30", payment={"method": "cash"})
+    await shop.credit(maria, "30", order_id=paid["id"])
+    await shop.refund(maria, "30")
+    assert await shop.owed_by(maria) == "0.00"
 
 
 async def test_unnamed_notes_and_write_offs_follow_their_order_to_its_customer(shop, maria, taxed):

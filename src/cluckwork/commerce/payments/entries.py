@@ -55,6 +55,11 @@ class Unsaved:
     def status(self) -> str:
         return "returned" if self.returned_on else "recorded"
 
+    @property
+    def order_ids(self) -> list[UUID]:
+        """The order that it names, or else those that its goods came from."""
+        return [self.order_id] if self.order_id else [each.order_id for each in self.goods]
+
     @classmethod
     def of(cls, account: ledger.Account, row: Row) -> "Unsaved":
         stored = {name: row[name] for name in STORED}

@@ -9,12 +9,12 @@ from cluckwork.commerce import ledger, walk_in
 from cluckwork.commerce.allocations import settling, undoing
 from cluckwork.commerce.payments import (
     credit_taxes,
-    recording,
     records,
     revaluing,
     totals,
     unnamed,
     voiding,
+    written_off,
 )
 from cluckwork.commerce.payments.entries import Unsaved, raise_refusal
 from cluckwork.core.access import SALES_ACCESS
@@ -83,7 +83,7 @@ async def reallocate(
     if moving := old.customer_id != new.customer_id:
         naming += await unnamed.belonging_to(tx, order)
     since = _first_day(tx, order, naming)
-    written_off = await recording.is_written_off(tx, [order["id"]])
+    given_up = await written_off.on_orders(tx, [order["id"]])
     await undoing.free_debts(tx, [order["id"]])
     for_its_goods, loose = await _notes_drawing_on(tx, order["id"], may_stay=not moving)
     if moving:
@@ -97,7 +97,7 @@ async def reallocate(
         tx, new, [r for r in naming if r["kind"] == "credit_note" and not r["order_id"]]
     )
     settled_minor = order["total_minor"] - order["open_minor"]
-    if (written_off and total_minor < settled_minor) or await credit_taxes.overcredited(
+    if (given_up and total_minor < settled_minor) or await credit_taxes.overcredited(
         tx, order["id"]
     ):
         revaluing.refuse_overcredit()

@@ -7,7 +7,7 @@ from datetime import date
 from cluckwork.commerce.allocations import rule, settling
 from cluckwork.commerce.cashbook import movements
 from cluckwork.commerce.cashbook.accounts import money_accounts
-from cluckwork.commerce.payments import credit_taxes, named_orders, records, totals
+from cluckwork.commerce.payments import credit_taxes, named_orders, records, totals, written_off
 from cluckwork.commerce.payments.entries import STORED, Refuse, Unsaved, raise_refusal
 from cluckwork.commerce.payments.named_orders import NamedOrder
 from cluckwork.core.errors import Invalid, Refusal
@@ -56,6 +56,7 @@ async def post_and_tell(
         else:
             sound.append(entry)
 
+    await written_off.refuse_as_credit(tx, sound, refuse)
     shares = await credit_taxes.work_out(tx, sound, refuse)
     async with tx.writing_together():
         await tx.insert(payments, [_row(each, each.id in fitting) for each in sound])

@@ -3,7 +3,7 @@
 from pydantic import Field
 
 from cluckwork.commerce.cashbook.accounts import AccountChoice
-from cluckwork.commerce.payments import recording
+from cluckwork.commerce.payments import recording, written_off
 from cluckwork.commerce.payments.entries import Unsaved
 from cluckwork.commerce.payments.records import ReceivedBy, sees_accounts
 from cluckwork.core.access import SALES_ACCESS
@@ -19,10 +19,6 @@ KEEP_SURPLUS = Remedy(
     "keep_surplus_as_credit",
     control=msg("Keep any extra as credit"),
 )
-
-_WRITTEN_OFF = """
-    SELECT written_off_minor FROM balances WHERE farm_id = :farm AND customer_id = :customer
-"""
 
 
 class NewMoney(recording.Entry):
@@ -79,6 +75,6 @@ def _surplus(tx: Tx, entry: Unsaved) -> Refusal:
 async def _with_advice(tx: Tx, entry: Unsaved, too_much: Refusal) -> Refusal:
     """Keeping as credit what pays a debt that was written off would give that money away."""
     told = [too_much.text]
-    if sees_accounts(tx) and await tx.value(_WRITTEN_OFF, customer=entry.account.customer_id):
+    if sees_accounts(tx) and await written_off.on_account(tx, entry.account.customer_id):
         told.append(msg("If this pays a debt that was written off, void the write-off first."))
     return Invalid(too_much.code, sentences(told), KEEP_SURPLUS)

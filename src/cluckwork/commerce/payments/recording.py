@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from uuid import UUID
 
 from pydantic import Field
 
@@ -23,12 +22,6 @@ from cluckwork.core.values import Id, extended
 from cluckwork.db.connection import Row
 
 MAX_ALLOCATIONS_SHOWN = 100
-
-_WRITTEN_OFF = """
-    SELECT sum(a.amount_minor) > 0 FROM allocations a
-    JOIN payments p ON p.farm_id = a.farm_id AND p.id = a.payment_id AND p.kind = 'write_off'
-    WHERE a.farm_id = :farm AND a.debt_id = ANY(:ids) AND NOT a.voided
-"""
 
 
 class Entry(Input):
@@ -99,27 +92,7 @@ async def prepare(
     return entry
 
 
-async def is_written_off(tx: Tx, order_ids: list[UUID]) -> bool:
-    return bool(await tx.value(_WRITTEN_OFF, ids=order_ids))
-
-
-async def _hold_if_written_off(tx: Tx, entry: Unsaved) -> None:
-    """The debt would be settled twice, and the write-off would go on to pay another order."""
-    if not tx.holds_unusual or entry.amount_minor <= entry.account.outstanding_minor:
-        return
-    ids = [entry.order_id] if entry.order_id else [each.order_id for each in entry.goods]
-    if ids and sees_accounts(tx) and await is_written_off(tx, ids):
-        tx.hold(
-            msg(
-                "That order was written off, so this would leave {name} with credit. Void the "
-                "write-off first, and record it again afterwards for what is still owed.",
-                name=entry.account.name,
-            )
-        )
-
-
 async def record(tx: Tx, entry: Unsaved) -> Receipt:
-    await _hold_if_written_off(tx, entry)
     posted = await posting.post_and_tell(tx, [entry])
     its_own = [each for each in posted.applied if each.payment_id == entry.id]
     return receipt(tx, entry.account, posted.payments[0], its_own)
