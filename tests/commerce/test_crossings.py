@@ -164,6 +164,27 @@ async def test_a_walk_ins_refund_is_led_through_its_credit_note(shop):
     assert amount(await shop.client.tool("read_cash"), "total") == "10.00"
 
 
+@pytest.mark.parametrize("days_ago", [0, 3])
+async def test_a_walk_ins_credit_does_not_cover_anothers_bounced_cheque(shop, days_ago):
+    day = shop.farm.day(-days_ago)
+    good = await shop.sell(None, "20", order_date=day, payment={"method": "cash"})
+    bad = await shop.sell(None, "50", order_date=day, payment={"method": "check"})
+    for order, worth in ((good, "10"), (bad, "5")):
+        await shop.client.write("record_credit", order=order["id"], amount=worth, payment_date=day)
+    await shop.client.post(f"/payments/{bad['payment']['id']}/return")
+
+    def refund(order, worth):
+        paid_out = {"kind": "refund", "method": "cash", "allow_duplicate": True}
+        return shop.client.write("record_credit", order=order["id"], amount=worth, **paid_out)
+
+    for order, worth in ((bad, "5"), (good, "10.01")):
+        assert (await refusal(refund(order, worth))).code == "refund_exceeds_credit"
+    await refund(good, "10")
+    assert (await refusal(refund(good, "1"))).code == "refund_exceeds_credit"
+    owed = (await shop.client.get("/reports/aging"))["totals"]
+    assert amount(owed, "outstanding") == "45.00"
+
+
 async def test_a_closed_days_eggs_are_recorded_without_their_feed(shop):
     write, day = shop.client.write, shop.farm.day(-3)
     await shop.client.post("/flocks", name="Hens", placement_date=day, initial_count=100)
