@@ -145,6 +145,18 @@ async def test_agreed_amounts_stay_and_their_tax_follows_the_customer(shop, mari
     assert (await shop.owed_by(maria), await tax_due(shop)) == ("84.00", "14.00")
 
 
+async def test_a_return_is_led_past_an_unnamed_note_that_took_its_room(shop, maria, taxed):
+    await shop.sell(maria, lines=trays(10))
+    goodwill = await shop.credit(maria, "12")
+    refused = await refusal(shop.credit(maria, lines=trays(10)))
+    assert refused.code == "credit_exceeds_order"
+    assert "void that note first" in refused.message
+    await shop.void_payment(goodwill)
+    await shop.credit(maria, lines=trays(10))
+    await shop.credit(maria, "12")
+    assert (await shop.owed_by(maria), await tax_due(shop)) == ("-12.00", "0.00")
+
+
 async def test_a_refunded_note_is_not_lowered(shop, maria, taxed):
     order = await shop.sell(maria, lines=trays(10), payment={"method": "cash"})
     await shop.credit(maria, lines=trays(2))

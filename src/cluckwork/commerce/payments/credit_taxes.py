@@ -12,10 +12,10 @@ from uuid import UUID
 
 from cluckwork.commerce.amounts import NOTHING, Amounts, Rate, apportion, half_up
 from cluckwork.commerce.payments.entries import Refuse, Unsaved
-from cluckwork.commerce.payments.records import with_figures
+from cluckwork.commerce.payments.records import sees_accounts, with_figures
 from cluckwork.core import clock
 from cluckwork.core.errors import Invalid, Refusal
-from cluckwork.core.messages import msg
+from cluckwork.core.messages import msg, sentences
 from cluckwork.core.transaction import Tx
 from cluckwork.db.connection import Row
 from cluckwork.db.schema.payments import credit_taxes
@@ -43,6 +43,13 @@ _OF_TAXED_CUSTOMER = f"""
     ORDER BY CASE WHEN o.open_minor > 0 THEN o.due_date END,
              CASE WHEN o.open_minor > 0 THEN o.id END, o.order_date DESC, o.id DESC,
              u.tax_percent, u.tax_rate_id
+"""
+_LATEST_UNNAMED = """
+    SELECT max(p.payment_date) FROM credit_taxes t
+    JOIN payments p ON p.farm_id = t.farm_id AND p.id = t.payment_id
+    WHERE t.farm_id = :farm AND t.order_id = ANY(:ids) AND p.status <> 'voided'
+      AND p.order_id IS NULL
+      AND NOT EXISTS (SELECT FROM credit_lines WHERE farm_id = :farm AND payment_id = p.id)
 """
 
 Shares = defaultdict[tuple[UUID, UUID | None, Rate | None], Amounts]  # By note, order and rate.
@@ -162,12 +169,26 @@ async def work_out(tx: Tx, entries: Sequence[Unsaved], refuse: Refuse) -> Shares
             else:
                 loose[note.account.customer_id].append(note)
         except Refusal as refusal:
-            refuse(note, refusal)
+            refuse(note, await _with_advice(tx, note, refusal))
     for customer_id, theirs in loose.items():
         orders = crediting.add(await tx.all(_OF_TAXED_CUSTOMER, id=customer_id))
         for note in theirs:
             note.tax_minor = sum(crediting.credit_any(note, orders))
     return crediting.shares
+
+
+async def _with_advice(tx: Tx, note: Unsaved, refusal: Refusal) -> Refusal:
+    """Only the user knows whether a note that names nothing was for these same goods."""
+    if refusal.code != "credit_exceeds_order" or not sees_accounts(tx):
+        return refusal
+    if not (day := await tx.value(_LATEST_UNNAMED, ids=note.order_ids)):
+        return refusal
+    advice = msg(
+        "The credit note of {day} names no order, and counts against this one. If this amount is "
+        "right, void that note first, and record it again afterwards if it still applies.",
+        day=day,
+    )
+    return Invalid(refusal.code, sentences([refusal.text, advice]))
 
 
 async def store(tx: Tx, shares: Shares) -> None:
