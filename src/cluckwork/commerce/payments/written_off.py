@@ -34,6 +34,8 @@ async def refuse_as_credit(tx: Tx, entries: Sequence[Unsaved], refuse: Refuse) -
         if entry.kind == "refund" or entry.returned_on:
             continue
         taken[entry.account.customer_id] += entry.amount_minor
+        if entry.assumed:  # An import only puts back what it took out, or fills what is open.
+            continue
         too_much = taken[entry.account.customer_id] > entry.account.outstanding_minor
         if too_much and entry.order_ids and await on_orders(tx, entry.order_ids):
             refuse(
