@@ -159,4 +159,5 @@ def _line(caller: Caller, row: OrderLine, full: bool) -> replies.Line:
         unit_price=caller.money(row.unit_price_minor),
         total=caller.money(row.net_minor),
         tax_percent=row.tax_percent,
+        description=None,  # Only imported lines have one, and the generated books have none.
     )

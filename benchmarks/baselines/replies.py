@@ -56,6 +56,7 @@ class FullLine(Line):
     flock_id: UUID | None
     list_price: Money | None
     tax_percent: float | None
+    description: str | None
 
 
 class Order(BaseModel):

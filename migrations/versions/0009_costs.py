@@ -293,7 +293,7 @@ def create_tables() -> None:
         sa.Column("id", sa.Uuid(), nullable=False),
         sa.Column("account_id", sa.Uuid(), nullable=False),
         sa.Column("day", sa.Date(), nullable=False),
-        sa.Column("net_minor", sa.BigInteger(), nullable=False),
+        sa.Column("net_minor", sa.Numeric(), nullable=False),
         sa.ForeignKeyConstraint(
             ["farm_id", "account_id"],
             ["money_accounts.farm_id", "money_accounts.id"],

@@ -8,6 +8,7 @@ import json
 import os
 import re
 import sys
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from random import Random
@@ -15,7 +16,6 @@ from urllib.parse import urlencode
 
 from jsonschema import Draft202012Validator
 
-from cluckwork.commerce.customers import CustomerName
 from cluckwork.core.paging import Page
 from cluckwork.oversight.verification import verify
 from tests.guards.awkward import awkward_arguments
@@ -95,16 +95,21 @@ async def test_no_awkward_value_breaks_a_route(new_farm):
         assert await fuzz(await Books.open(await new_farm()), try_route, rows, seed) == []
 
 
+@dataclass
+class Nameless:
+    name: None
+
+
 async def test_a_tool_that_crashes_or_breaks_its_schema_is_reported(books, spoil):
     async def crashing(ctx, args):
         raise ZeroDivisionError
 
     async def nameless(ctx, args):
-        return Page([CustomerName(books.farm.ctx.farm.id, None)], True, None)
+        return Page([Nameless(None)], True, None)
 
     for changes, shown in [
         ({"handler": crashing}, "-32603"),
-        ({"handler": nameless, "result": Page}, '"name":null'),
+        ({"handler": nameless, "result": Page[Nameless]}, '"name":null'),
     ]:
         spoil("list_customers", **changes)
         faults = await fuzz(books, try_tool, rows_of("list_customers") * 3, seed=0)

@@ -5,7 +5,7 @@ import csv
 import io
 import json
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
 
 import pytest
 
@@ -133,7 +133,8 @@ async def test_every_key_replays_its_result_and_refuses_other_arguments(book):
     assert await book.server.db.look_up(events) == before
 
 
-async def test_people_and_apps_keep_the_access_that_they_had(book):
+async def test_people_and_apps_keep_the_access_that_they_had(book, monkeypatch):
+    monkeypatch.setattr(clock, "now", lambda: datetime.now(UTC))  # New tokens expire by Postgres's.
     people = book.told["people"]
     for token, status in (("worker_token", 200), ("disabled_token", 401)):
         headers = {"Authorization": f"Bearer {people[token]}"}

@@ -123,7 +123,7 @@ async def test_axe_finds_nothing_in_a_new_farms_first_steps(farm, open_as_owner)
 async def test_an_order_prints_as_an_invoice_with_no_private_notes(site, page):
     await sign_in(page, site.farm.owner.email)
     await page.goto("/orders?status=confirmed")
-    await page.locator("tbody a", has_text="blink").click()
+    await page.locator("tbody").get_by_role("link", name=site.markup, exact=True).click()
     assert "History" in await page.inner_text("body")
     await page.emulate_media(media="print")
     printed = await page.inner_text("body")

@@ -93,7 +93,7 @@ async def test_a_bad_file_is_answered_row_by_row(owner):
     file = {"file": ("prices.csv", "name,price\nManure,4\nStraw,<blink>\n")}
     reply = await owner.post("/settings/import", data=data, files=file)
     assert (reply.status_code, "blink" in Html(reply).tags) == (422, False)
-    assert "Mend 1 problem, then try again. Row Problem 3 " in Html(reply).text
+    assert "imported: 1 row has a problem. Row Problem 3 " in Html(reply).text
 
 
 async def test_an_upload_is_refused_before_it_is_read(shop, visit):

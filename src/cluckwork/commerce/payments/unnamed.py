@@ -16,6 +16,7 @@ _SETTLING = f"""
 """
 _WITH_NO_OTHER_ORDER = f"""
     {_UNNAMED} AND p.kind = 'credit_note' AND p.customer_id = :customer AND p.payment_date >= :day
+    AND p.created_at >= :entered
     AND NOT EXISTS (SELECT FROM credit_lines WHERE farm_id = :farm AND payment_id = p.id)
     AND NOT EXISTS (
         SELECT FROM orders WHERE farm_id = :farm AND customer_id = :customer AND id <> :id
@@ -40,8 +41,10 @@ async def belonging_to(tx: Tx, order: Row) -> list[Row]:
                 ),
                 payment_id=each["id"],
             )
+    # A note typed before the order was cannot have been meant for it.
     whose = {"customer": order["customer_id"], "day": order["order_date"]}
-    return write_offs + await tx.all(_WITH_NO_OTHER_ORDER, id=order["id"], **whose)
+    notes = await tx.all(_WITH_NO_OTHER_ORDER, id=order["id"], entered=order["created_at"], **whose)
+    return write_offs + notes
 
 
 async def notes_settling(tx: Tx, order: Row) -> list[Row]:

@@ -110,7 +110,7 @@ account_days = farm_table(
     "account_days",
     required("account_id", Uuid),
     required("day", Date),
-    required("net_minor", BigInteger),
+    required("net_minor", Numeric),
     refers("account_id", "money_accounts", ondelete="CASCADE"),
     index("account_days_by_day", "account_id", "day"),
 )
