@@ -244,7 +244,8 @@ class Book:
         who = order.customer
         losses = [m for m in self.live(who, "write_off") if not m.about and (m, order) in spent]
         _expect(all(debt is order for m, debt in spent if m in losses), "has_write_off")
-        notes = [each for each in self.live(who, "credit_note") if not each.about]
+        later = self.records[self.records.index(order) :]
+        notes = [each for each in self.live(who, "credit_note") if not each.about and each in later]
         return losses + [
             n for n in notes if self.live(who, "order", "opening", by=n.day) == [order]
         ]

@@ -67,7 +67,10 @@ async def test_too_little_history_gives_no_forecast_and_says_so(farm):
 async def test_what_is_free_leaves_out_drafts_withdrawals_and_expired_eggs(farm):
     owner = farm.owner
     await owner.patch("/farm", version=1, shelf_life_days=10)
-    flock = await flock_with(farm, [900] * 14, hatch_date=farm.day(-28 * 7))
+    flock = await flock_with(farm, [900] * 14, breed="Steady", hatch_date=farm.day(-28 * 7))
+    async with transaction(farm.ctx) as tx:  # A level standard, so that each day ahead gives 900.
+        level = [standards.Week(age_week=week, lay_rate=0.9) for week in (20, 40)]
+        await standards.store(tx, "Steady", level)
 
     async def free():
         found = await owner.tool("read_forecast", date_to=farm.day(3), grade="Large", unit="tray")

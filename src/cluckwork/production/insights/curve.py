@@ -18,7 +18,8 @@ _USUAL_PEAK = 0.93
 _LAST_RISING_WEEK = 34
 _USUAL_PEAK_WEEK = 30
 _USUAL_FALL = -0.0005  # A day, after the peak.
-_FALL_DOUBT = 0.0003  # How far a flock's own fall usually is from that.
+_FALL_AT_PEAK = -0.0002  # The weeks ahead are partly past it.
+_FALL_DOUBT = 0.0003  # How far a flock's own fall usually is from those.
 _HALF_LIFE_DAYS = 28
 _EIGHTY_PERCENT = 1.2816
 
@@ -112,9 +113,8 @@ def _since_the_rise(points: Sequence[Point]) -> Sequence[Point]:
 def _settled(points: Sequence[Point], age_days: int | None, standard: Shape | None) -> Curve:
     """A line through the recent days, whose slope leans on the breed's while they are few."""
     past_peak = age_days is None or age_days > _USUAL_PEAK_WEEK * 7
-    fall = (
-        (standard(14) - standard(-14)) / 28 if standard else _USUAL_FALL * (1 if past_peak else 0.4)
-    )
+    usual = _USUAL_FALL if past_peak else _FALL_AT_PEAK
+    fall = (standard(14) - standard(-14)) / 28 if standard else usual
     noise = max(daily_noise([rate for _, rate in points]), 0.003)
     weighted = [(day, rate, 0.5 ** (-day / _HALF_LIFE_DAYS)) for day, rate in points]
     level, slope, weight = _line(weighted, fall, (noise / _FALL_DOUBT) ** 2)
