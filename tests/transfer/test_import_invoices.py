@@ -213,6 +213,14 @@ async def test_rows_may_give_an_id_a_name_or_both(farm):
     assert await owed(farm) == {"Ana": "7.00", "Ben": "8.00"}
 
 
+async def test_a_cent_that_no_rounding_explains_stops_the_import(farm):
+    file = "Customer,Date,Quantity,Unit price,Amount\nAna,2024-01-31,1,9.80,9.81\n"
+    said = (await problems(farm, "invoices", file))[2, "Amount"]
+    assert "9.81" in said
+    assert "9.80" in said
+    assert await owed(farm) == {}
+
+
 async def test_binary_noise_is_dropped_but_no_amount_is_rounded(farm):
     file = "Customer,Date,Amount\nAna,2024-01-31,{}\n"
     await load(farm, "invoices", file.format("9.800000000000001"))
