@@ -86,7 +86,16 @@ PAGE_RECORDS = {
     "/settings/grades": ["grade"],
     "/settings/units": ["unit"],
 }
-NOT_FREE_TEXT = {"unit", "grade_id", "flock_id", "house", "supplier", "water_litres", "quantity", "supply_id"}
+NOT_FREE_TEXT = {
+    "unit",
+    "grade_id",
+    "flock_id",
+    "house",
+    "supplier",
+    "water_litres",
+    "quantity",
+    "supply_id",
+}
 REVIEWED_TEXT = {
     "grade",
     "unit",
