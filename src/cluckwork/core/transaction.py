@@ -1,6 +1,6 @@
 """One farm's transaction, as helpers see it."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
 from datetime import date
 from decimal import Decimal
@@ -15,7 +15,7 @@ from cluckwork.core.context import Context
 from cluckwork.core.disk import refusing_when_full
 from cluckwork.core.errors import Conflict, Invalid, NotFound
 from cluckwork.core.messages import FieldName, Message, Remedy, msg, sentences
-from cluckwork.db.connection import Connection
+from cluckwork.db.connection import Connection, Row
 from cluckwork.db.database import WRITE, Driver, Mode
 from cluckwork.db.schema.journal import audit_events
 
@@ -121,6 +121,13 @@ class Tx(Connection):
         if self.audit_notes:
             event["after"] = (event["after"] or {}) | self.audit_notes
         self._events.append(event)
+
+    async def each_by_id(self, sql: str, ids: Sequence[UUID], noun: Message) -> list[Row]:
+        """The row that `sql` finds for each of `:ids`, in their order. None may be missing."""
+        by_id = {row["id"]: row for row in await self.all(sql, ids=list(ids))}
+        if len(by_id) < len(set(ids)):
+            raise NotFound(noun)
+        return [by_id[id] for id in ids]
 
     async def advisory_lock(self, topic: str) -> None:
         """Wait for this farm's other transactions on the topic, where there is no row to lock."""

@@ -6,7 +6,6 @@ from typing import Annotated, Literal
 from uuid import UUID
 
 from cluckwork.commerce.cashbook.balances import EXPECTED_AT_COUNT
-from cluckwork.core.errors import NotFound
 from cluckwork.core.inputs import AnyCase, Dates
 from cluckwork.core.messages import msg
 from cluckwork.core.money import Money
@@ -81,10 +80,8 @@ def show(tx: Tx, row: Row) -> CashMovement:
 
 async def load_all(tx: Tx, ids: list[UUID]) -> list[CashMovement]:
     access.require_role(tx)
-    by_id = {row["id"]: row for row in await tx.all(f"{_MOVEMENTS} AND m.id = ANY(:ids)", ids=ids)}
-    if len(by_id) < len(set(ids)):
-        raise NotFound(NOUN)
-    return [show(tx, by_id[id]) for id in ids]
+    rows = await tx.each_by_id(f"{_MOVEMENTS} AND m.id = ANY(:ids)", ids, NOUN)
+    return [show(tx, row) for row in rows]
 
 
 async def load(tx: Tx, id: UUID) -> CashMovement:

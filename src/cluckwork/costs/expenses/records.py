@@ -9,7 +9,6 @@ from uuid import UUID
 from pydantic import Field
 
 from cluckwork.commerce.payments.records import Method
-from cluckwork.core.errors import NotFound
 from cluckwork.core.inputs import Dates, Day, Ref
 from cluckwork.core.kinds import name_in
 from cluckwork.core.messages import msg
@@ -145,11 +144,7 @@ def show(tx: Tx, row: Row) -> Expense:
 
 async def find_all(tx: Tx, ids: Sequence[UUID]) -> list[Row]:
     access.require_role(tx)
-    rows = await tx.all(f"{_EXPENSES} AND r.id = ANY(:ids)", ids=list(ids))
-    by_id = {row["id"]: row for row in rows}
-    if len(by_id) < len(set(ids)):
-        raise NotFound(NOUN)
-    return [by_id[id] for id in ids]
+    return await tx.each_by_id(f"{_EXPENSES} AND r.id = ANY(:ids)", ids, NOUN)
 
 
 async def find(tx: Tx, id: UUID) -> Row:

@@ -7,7 +7,6 @@ from uuid import UUID
 from pydantic import Field
 
 from cluckwork.commerce.payments.records import Method
-from cluckwork.core.errors import NotFound
 from cluckwork.core.inputs import Dates
 from cluckwork.core.kinds import name_in
 from cluckwork.core.messages import msg
@@ -84,10 +83,8 @@ def show(tx: Tx, row: Row) -> SupplierPayment:
 
 async def load_all(tx: Tx, ids: list[UUID]) -> list[SupplierPayment]:
     access.require_role(tx)
-    by_id = {row["id"]: row for row in await tx.all(f"{_PAYMENTS} AND r.id = ANY(:ids)", ids=ids)}
-    if len(by_id) < len(set(ids)):
-        raise NotFound(NOUN)
-    return [show(tx, by_id[id]) for id in ids]
+    rows = await tx.each_by_id(f"{_PAYMENTS} AND r.id = ANY(:ids)", ids, NOUN)
+    return [show(tx, row) for row in rows]
 
 
 async def load(tx: Tx, id: UUID) -> SupplierPayment:
