@@ -73,6 +73,18 @@ async def test_credit_notes_and_refunds_in_any_order(farm):
     assert await owed(farm) == {"Ana": "23.00", "Ben": "-1.00"}
 
 
+async def test_a_credit_note_for_a_debt_that_was_written_off_makes_no_credit(farm):
+    (ben,) = (await farm.owner.get("/customers", search="Ben"))["items"]
+    loss = await farm.owner.post(f"/customers/{ben['id']}/write-offs", amount="30", reason="Gone")
+    file = "Kind,Customer,Date,Amount\ncredit note,Ben,2024-02-01,30\n"
+    (said,) = (await problems(farm, "payments", file)).values()
+    assert "void the write-off first" in said
+    await farm.owner.post(f"/payments/{loss['id']}/void", reason="It was credited")
+    await load(farm, "payments", file)
+    (ben,) = (await farm.owner.tool("list_customer_balances", customer="Ben"))["items"]
+    assert (ben["credited"]["amount"], ben["outstanding"]["amount"]) == ("30.00", "0.00")
+
+
 async def test_the_rules_of_every_other_payment_hold(farm):
     (voided,) = (await farm.owner.get("/sales", order="3"))["items"]
     await farm.owner.post(f"/sales/{voided['id']}/void", reason="A mistake")

@@ -7,12 +7,12 @@ from pydantic import Field, model_validator
 
 from cluckwork.commerce import numbering
 from cluckwork.commerce.orders.lines import MAX_LINES
-from cluckwork.commerce.payments import recording, written_off
+from cluckwork.commerce.payments import recording
 from cluckwork.commerce.payments.entries import Unsaved
 from cluckwork.commerce.payments.records import with_figures
 from cluckwork.commerce.payments.returned_goods import Return, ReturnedLine
 from cluckwork.core.access import ADMIN_ONLY
-from cluckwork.core.errors import Conflict, Invalid
+from cluckwork.core.errors import Invalid
 from cluckwork.core.inputs import Ref, Text
 from cluckwork.core.messages import msg
 from cluckwork.core.money import PositiveAmount, within_range
@@ -74,15 +74,6 @@ async def _check_against_debt(tx: Tx, note: Unsaved) -> None:
     """One for goods, or for an order, cannot pass what was charged for them."""
     owed = max(0, note.account.outstanding_minor)
     if note.amount_minor > owed and not (note.goods or note.order_id):
-        if await written_off.on_account(tx, note.account.customer_id):
-            raise Conflict(
-                "has_write_off",
-                msg(
-                    "A debt of {name} was written off, and this would leave them with credit. If "
-                    "it is for that debt, void the write-off first. Otherwise name its order.",
-                    name=note.account.name,
-                ),
-            )
         names = {"amount": tx.money(note.amount_minor), "name": note.account.name}
         told = msg(
             "A credit note of {amount} is more than the {owed} that {name} owes.",

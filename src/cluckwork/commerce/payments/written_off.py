@@ -6,7 +6,7 @@ from uuid import UUID
 
 from cluckwork.commerce.payments.entries import Refuse, Unsaved
 from cluckwork.core.errors import Conflict
-from cluckwork.core.messages import msg
+from cluckwork.core.messages import Message, msg
 from cluckwork.core.transaction import Tx
 
 _ON_ORDERS = """
@@ -28,7 +28,7 @@ async def on_account(tx: Tx, customer_id: UUID) -> bool:
 
 
 async def refuse_as_credit(tx: Tx, entries: Sequence[Unsaved], refuse: Refuse) -> None:
-    """Refuse the money for a written-off order that would leave its customer with credit."""
+    """Refuse the money for a written-off debt that would leave its customer with credit."""
     taken = Counter[UUID]()
     for entry in entries:
         if entry.kind == "refund" or entry.returned_on:
@@ -37,16 +37,22 @@ async def refuse_as_credit(tx: Tx, entries: Sequence[Unsaved], refuse: Refuse) -
         if entry.assumed:  # An import only puts back what it took out, or fills what is open.
             continue
         too_much = taken[entry.account.customer_id] > entry.account.outstanding_minor
-        if too_much and entry.order_ids and await on_orders(tx, entry.order_ids):
-            refuse(
-                entry,
-                Conflict(
-                    "has_write_off",
-                    msg(
-                        "That order was written off, so this would leave {name} with credit. Void "
-                        "the write-off first, and record it again afterwards for what is still "
-                        "owed.",
-                        name=entry.account.name,
-                    ),
-                ),
-            )
+        if too_much and (cause := await _settled_already(tx, entry)):
+            refuse(entry, Conflict("has_write_off", cause))
+
+
+async def _settled_already(tx: Tx, entry: Unsaved) -> Message | None:
+    if entry.order_ids and await on_orders(tx, entry.order_ids):
+        return msg(
+            "That order was written off, so this would leave {name} with credit. Void the "
+            "write-off first, and record it again afterwards for what is still owed.",
+            name=entry.account.name,
+        )
+    unnamed_note = entry.kind == "credit_note" and not (entry.goods or entry.order_id)
+    if unnamed_note and await on_account(tx, entry.account.customer_id):
+        return msg(
+            "A debt of {name} was written off, and this would leave them with credit. If it is "
+            "for that debt, void the write-off first. Otherwise name its order.",
+            name=entry.account.name,
+        )
+    return None
